@@ -1,0 +1,71 @@
+/* MPICH's ch4 device reduces to rank 0 and forwards the result. It hands the root's MPI_IN_PLACE
+ * to that inner reduce, in which the root is a plain member and reads from address -1. */
+#include "shim/buffer.h"
+#include "shim/communicator.h"
+#include "shim/fix.h"
+#include "shim/log.h"
+
+extern const struct fix reduce_in_place;
+
+static int refuse_off_root(const struct reduce_call *call)
+{
+    log_warning("%s: rank %d gave MPI_IN_PLACE, which only the root (%d) may give",
+                call->symbol->name, comm_rank(call->comm), call->root);
+    return comm_raise(call->comm, MPI_ERR_BUFFER);
+}
+
+static int send_a_copy(struct reduce_call *call, const struct step *next)
+{
+    struct buffer_copy copy;
+    int error = buffer_copy(&copy, call->recvbuf, call->count, call->datatype, call->comm);
+    if (error != MPI_SUCCESS) {
+        log_warning("%s: the root cannot copy its %lld elements to mend reduce-in-place",
+                    call->symbol->name, (long long)call->count);
+        return comm_raise(call->comm, error);
+    }
+    call->sendbuf = copy.address;
+    error = pass_on(call, next);
+    buffer_release(&copy);
+    return error;
+}
+
+/* The library itself has the right error for each of these. */
+static bool is_well_formed(const struct reduce_call *call)
+{
+    return call->count > 0 && call->datatype != MPI_DATATYPE_NULL && call->root >= 0 &&
+           call->root < comm_size(call->comm) && !comm_is_inter(call->comm);
+}
+
+__attribute__((noinline)) static int in_place(struct reduce_call *call, const struct step *next)
+{
+    if (!is_well_formed(call))
+        return pass_on(call, next);
+    if (comm_rank(call->comm) != call->root)
+        return refuse_off_root(call);
+
+    mpi_count first = 0, extent;
+    if (!call->recvbuf)
+        mpi_Type_get_true_extent_x(call->datatype, &first, &extent);
+    const bool has_data = call->recvbuf != MPI_IN_PLACE && (call->recvbuf || first != 0);
+    if (call->root == 0 || !has_data || !fix_engage(&reduce_in_place))
+        return pass_on(call, next);
+    return send_a_copy(call, next);
+}
+
+static int watch(struct reduce_call *call, const struct step *next)
+{
+    return UNLIKELY(call->sendbuf == MPI_IN_PLACE) ? in_place(call, next) : pass_on(call, next);
+}
+
+const struct fix reduce_in_place = {
+    .id = "reduce-in-place",
+    .summary = "MPI_Reduce with MPI_IN_PLACE crashes unless the root is rank 0",
+    .details = "The root sends a copy of its data instead, which is all the extra memory. "
+               "MPI_IN_PLACE on a rank that is not the root raises MPI_ERR_BUFFER.",
+    .calls = "MPI_Reduce",
+    .upstream = "https://github.com/pmodels/mpich/pull/6543",
+    .harm = HARM_CRASH,
+    .scope = SCOPE_RANK,
+    .affects = {{LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 2)}},
+    .hooks = HOOKS(ON_FORMS(Reduce, BLOCKING, watch)),
+};

@@ -1,0 +1,62 @@
+/* Where a call to an exported name goes. */
+#pragma once
+
+#include "shim/chain.h"
+#include "shim/object.h"
+
+#include <stdatomic.h>
+
+/* The way for the calls from one object. Only `live_size` ever changes, and none is freed, so a
+ * call needs no lock to follow it. */
+struct route {
+    uintptr_t start;
+    _Atomic(uintptr_t) live_size; /* 0 while it is out of date */
+    struct route *older;
+    struct way {
+        uintptr_t size;
+        enum reach {
+            REACH_GLOBAL, /* the next definition is in the global scope */
+            REACH_LOCAL,  /* it is in the caller's own scope */
+            REACH_NONE,   /* the caller sees none, so it made a tail call or is underlinked */
+        } reach;
+        any_fn direct; /* where no step wants the call */
+        struct step steps[CHAIN_ROOM];
+    } way;
+};
+
+/* One for each exported name. It starts as zeros, and so costs a starting process nothing. */
+struct entry {
+    _Atomic(any_fn) direct; /* where every caller goes the same way and no step wants the call */
+    _Atomic(struct route *) routes;
+    struct entry *older;
+    atomic_bool listed;
+};
+
+static inline any_fn entry_direct(struct entry *entry)
+{
+    return atomic_load_explicit(&entry->direct, memory_order_acquire);
+}
+
+const struct way *entry_search(struct entry *entry, const struct symbol *symbol, bool twin,
+                               const void *caller);
+
+/* The way for one call. If it has neither `direct` nor steps, nothing is behind the name. */
+static inline const struct way *entry_way(struct entry *entry, const struct symbol *symbol,
+                                          bool twin, const void *caller)
+{
+    const struct route *route = atomic_load_explicit(&entry->routes, memory_order_acquire);
+    if (LIKELY(route && route->way.reach == REACH_GLOBAL &&
+               (uintptr_t)caller - route->start <
+                   atomic_load_explicit(&route->live_size, memory_order_relaxed)))
+        return &route->way;
+    return entry_search(entry, symbol, twin, caller);
+}
+
+/* Work every way out again at its next call: an object went, or a library changed its state. */
+void entries_forget(void);
+
+/* The definition of a symbol or of its profiling twin in a scope, or 0. */
+uintptr_t symbol_find(scope within, const struct symbol *symbol, bool twin);
+
+/* The error for a call that has nothing behind it. */
+int symbol_absent(const struct symbol *symbol);

@@ -1,0 +1,18 @@
+/* Who and where this process is. */
+#pragma once
+
+#include <limits.h>
+
+struct job_text {
+    char text[PATH_MAX];
+};
+
+/* The rank that the launcher gave this process, or -1. */
+int job_rank(void);
+
+/* The batch system's job id, or NULL. */
+const char *job_id(void);
+
+struct job_text job_host(void);
+struct job_text job_user(void);
+struct job_text job_program(void);
