@@ -1,0 +1,61 @@
+/* A catalogue row in words. */
+#include "cli/cli.h"
+
+#include "shim/registry.h"
+
+#include <stdlib.h>
+
+const char *harm_name(enum harm harm)
+{
+    static const char *const names[] = {
+        [HARM_WRONG_RESULT] = "wrong result",
+        [HARM_CRASH] = "crash",
+        [HARM_HANG] = "hang",
+        [HARM_ERROR] = "false error",
+        [HARM_BUILD_FAILURE] = "build failure",
+    };
+    return names[harm];
+}
+
+const char *scope_name(enum fix_scope scope)
+{
+    static const char *const names[] = {[SCOPE_RANK] = "rank",
+                                        [SCOPE_JOB] = "job-wide",
+                                        [SCOPE_UNMENDED] = "unmended",
+                                        [SCOPE_SOURCE] = "source"};
+    return names[scope];
+}
+
+static void put_version(FILE *text, const char *word, unsigned version)
+{
+    if (version)
+        fprintf(text, " %s %u.%u.%u", word, version / 1000000, version / 1000 % 1000,
+                version % 1000);
+}
+
+char *affected_text(const struct fix *fix)
+{
+    char *bytes = NULL;
+    size_t length;
+    FILE *text = open_memstream(&bytes, &length);
+    if (!text)
+        return cli_format("(out of memory)");
+    for (size_t i = 0; i < MOST_RANGES && fix->affects[i].library; i++) {
+        const struct range *range = &fix->affects[i];
+        fprintf(text, "%s%s", i ? "; " : "", library_kind_name(range->library));
+        put_version(text, "from", range->since);
+        put_version(text, "before", range->fixed_in);
+    }
+    if (fix->probe)
+        fputs(" (where a probe finds it)", text);
+    fclose(text);
+    return bytes;
+}
+
+const struct fix *cli_find_fix(const char *id)
+{
+    const struct fix *fix = registry_find(id);
+    if (!fix)
+        cli_error("there is no fix called %s; did you mean %s?", id, registry_nearest_id(id));
+    return fix;
+}
