@@ -1,0 +1,69 @@
+# The proof of a fix by one of its reproducers. docs/adding-a-fix.md gives the keys of their heads.
+# shellcheck shell=bash disable=SC2154 # `run` sets status and output
+
+# shellcheck source=tests/lib/test.bash
+source "$(dirname "${BASH_SOURCE[0]}")/test.bash"
+
+head_of() {
+    sed -n "s|^ \* $1: *||p" "$SOURCE" | sed 's| *\*/$||' | paste -sd ' '
+}
+
+read_fault() {
+    SOURCE=$ROOT/tests/faults/$1.c
+    FIX=$(head_of fix) RANKS=$(head_of ranks) BARE_RANK=$(head_of 'bare rank')
+    TRIES=$(head_of tries) HANG_SECONDS=$(head_of seconds)
+    read -ra ENVIRONMENT <<<"$(head_of environment)"
+    read -ra LINKS <<<"$(head_of links)"
+    read -r TOGGLE SCOPE OPT_IN < <("$MPIMEND" list "$FIX" --json |
+        jq -r '"\(.toggle) \(.scope) \(.opt_in)"')
+}
+
+# shows_fault WHAT RUNNER [NAME=VALUE...]
+shows_fault() {
+    local try
+    for ((try = 0; try < ${TRIES:-1}; try++)); do
+        SECONDS_ALLOWED=${HANG_SECONDS:-120} run "$2" "$RANKS" "${ENVIRONMENT[@]}" "${@:3}" "$PROGRAM"
+        assert_lacks SETUP
+        passed || return 0
+    done
+    fail "wanted the fault to show $1"
+}
+
+fault_is_mended() {
+    read_fault "$1"
+    need_stack "$2"
+    PROGRAM=$(build "$SOURCE" "${LINKS[@]}")
+    shows_fault bare bare
+
+    if [[ $SCOPE == unmended ]]; then
+        shows_fault 'in the diagnostic mode' mended MPIMEND_CHECK=on
+        assert_contains "meets $FIX"
+        return
+    fi
+
+    local consent=(MPIMEND_ALL_RANKS=on)
+    [[ $OPT_IN == true ]] && consent+=("$TOGGLE=on")
+    run mended "$RANKS" "${ENVIRONMENT[@]}" "${consent[@]}" "$PROGRAM"
+    assert_pass mended
+    assert_lacks mpimend:
+
+    shows_fault 'with its toggle off' mended MPIMEND_ALL_RANKS=on "$TOGGLE=off"
+
+    if [[ $SCOPE == job-wide ]]; then
+        SECONDS_ALLOWED=${HANG_SECONDS:-120} run mended "$RANKS" "${ENVIRONMENT[@]}" "$PROGRAM"
+        assert_contains "meets $FIX"
+    elif [[ $BARE_RANK ]]; then
+        run mixed "$RANKS" "$BARE_RANK" "${ENVIRONMENT[@]}" "${consent[@]:1}" "$PROGRAM"
+        assert_pass "with rank $BARE_RANK bare"
+    fi
+}
+
+fix_is_harmless() {
+    read_fault "$1"
+    need_stack "$2"
+    PROGRAM=$(build "$SOURCE" "${LINKS[@]}")
+    run bare "$RANKS" "${ENVIRONMENT[@]}" "$PROGRAM"
+    assert_pass 'bare on a healthy library'
+    run mended "$RANKS" "${ENVIRONMENT[@]}" MPIMEND_ALL_RANKS=on "$TOGGLE=on" "$PROGRAM"
+    assert_pass 'forced on'
+}

@@ -1,0 +1,113 @@
+# Build and run programs on a real stack. For the tests, the benchmarks and the demo.
+#
+#   use_stack mpich-4.1.1
+#   program=$(build tests/faults/reduce_in_place.c)
+#   bare 2 "$program"
+#   mended 2 MPIMEND_VERBOSE=on "$program"
+#
+# Stacks: debian-openmpi, debian-mpich, debian-oshmem, debian-libfabric; a name that
+# scripts/stack-prefix takes; abi-mpich-VERSION for that MPICH's MPI-5 standard ABI.
+# shellcheck shell=bash disable=SC2034 # the variables are for the files that source this one
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+BUILD=$(cd "$ROOT" && realpath -m "${BUILD:-build}")
+LIBRARY=$BUILD/libmpimend.so
+MPIMEND=$BUILD/mpimend
+LIMIT=$BUILD/tests/limit
+YIELD=$BUILD/tests/yield.so
+
+unset "${!MPIMEND_@}"
+
+# Everything stays on loopback, and no time goes on probing for hardware that is not there.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_plm_rsh_agent=false OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo
+export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_mtl=^ofi,psm,psm2
+export OMPI_MCA_btl=^openib,ofi,uct,usnic OMPI_MCA_odls_base_sigkill_timeout=0
+export HWLOC_COMPONENTS=-gl,-opencl,-pci,-linuxio HWLOC_PLUGINS_PATH=/nonexistent
+export FI_PROVIDER=tcp FI_TCP_IFACE=lo UCX_TLS=self,sm UCX_LOG_LEVEL=error UCX_HANDLE_ERRORS=none
+ulimit -c 0
+
+# Sets STACK, STACK_PREFIX (empty for Debian's), STACK_CFLAGS, STACK_LIBS and LAUNCHER.
+use_stack() {
+    STACK=$1 STACK_PREFIX='' STACK_CFLAGS=() STACK_LIBS=() LAUNCHER=()
+    local bin='' suffix=''
+    if [[ $STACK == debian-* ]]; then
+        [[ $STACK == *mpich ]] && suffix=.mpich || suffix=.openmpi
+    else
+        STACK_PREFIX=$("$ROOT/scripts/stack-prefix" "${STACK#abi-}") || return
+        bin=$STACK_PREFIX/bin/
+        STACK_CFLAGS=(-isystem "$STACK_PREFIX/include")
+        STACK_LIBS=("-L$STACK_PREFIX/lib" "-Wl,-rpath,$STACK_PREFIX/lib" '-Wl,--allow-shlib-undefined')
+    fi
+
+    case $STACK in
+    debian-mpich) use_package mpich ;;
+    debian-openmpi) use_package ompi-c ;;
+    debian-oshmem) use_package ompi-c && STACK_LIBS+=(-loshmem) ;;
+    *libfabric*) STACK_LIBS+=(-lfabric) ;;
+    abi-*) STACK_CFLAGS+=(-DMPI_ABI) STACK_LIBS+=(-lmpi_abi) ;;
+    oshmem-*) STACK_LIBS+=(-loshmem -lmpi) ;;
+    *) STACK_LIBS+=(-lmpi) ;;
+    esac
+
+    case $STACK in
+    *mpich*) LAUNCHER=("${bin}mpiexec$suffix" -iface lo -hosts 127.0.0.1) ;;
+    *openmpi* | *oshmem*)
+        LAUNCHER=("${bin}mpiexec$suffix" --allow-run-as-root --oversubscribe --bind-to none)
+        ;;
+    esac
+}
+
+use_package() {
+    read -ra STACK_CFLAGS < <(pkg-config --cflags-only-I "$1" | sed 's/-I/-isystem /g')
+    read -ra STACK_LIBS < <(pkg-config --libs-only-L "$1")
+    [[ $1 == mpich ]] && STACK_LIBS+=(-lmpich) || STACK_LIBS+=(-lmpi)
+}
+
+# build SOURCE [FLAG...]: compile for the stack, unless that is done already, and print the path.
+build() {
+    local source=$1 flags program
+    shift
+    [[ $source == /* ]] || source=$ROOT/$source
+    flags=$(cksum <<<"$source $*")
+    program=$BUILD/tests/$STACK/${flags%% *}/$(basename "${source%.*}")
+    if [[ ! -e $program || -n $(find "$(dirname "$source")" -newer "$program" -name '*.[ch]') ]]; then
+        mkdir -p "$(dirname "$program")"
+        "${CC:-cc}" -O1 -g -pthread "${STACK_CFLAGS[@]}" -o "$program.$BASHPID" "$source" "$@" \
+            "${STACK_LIBS[@]}" -lm >&2 || return
+        mv "$program.$BASHPID" "$program"
+    fi
+    echo "$program"
+}
+
+# The preload for one rank: the given libraries, and on MPICH the one that yields (not with SPIN=1).
+preload() {
+    local list=$*
+    [[ $STACK == *mpich* && -z ${SPIN-} ]] && list+=" $YIELD"
+    echo "LD_PRELOAD=$list"
+}
+
+# launch RANKS [NAME=VALUE...] PROGRAM [ARGUMENT...], for at most $SECONDS_ALLOWED.
+launch() {
+    local ranks=(-n "$1")
+    shift
+    ((${#LAUNCHER[@]})) || ranks=()
+    "$LIMIT" "${SECONDS_ALLOWED:-120}" "${LAUNCHER[@]}" "${ranks[@]}" env "$@" </dev/null
+}
+
+bare() { launch "$1" "$(preload)" "${@:2}"; }
+mended() { launch "$1" "$(preload "$LIBRARY")" "${@:2}"; }
+
+# mixed RANKS BARE_RANK [NAME=VALUE...] PROGRAM...: every rank has the preload but that one.
+mixed() {
+    local rank contexts=()
+    for ((rank = 0; rank < $1; rank++)); do
+        ((rank)) && contexts+=(:)
+        if ((rank == $2)); then
+            contexts+=(-n 1 env "$(preload)" "${@:3}")
+        else
+            contexts+=(-n 1 env "$(preload "$LIBRARY")" "${@:3}")
+        fi
+    done
+    "$LIMIT" "${SECONDS_ALLOWED:-120}" "${LAUNCHER[@]}" "${contexts[@]}" </dev/null
+}
