@@ -8,7 +8,6 @@
 
 #pragma weak command_patch_source
 #pragma weak command_report
-#pragma weak command_run
 #pragma weak command_scan
 #pragma weak command_selftest
 
