@@ -1,0 +1,104 @@
+/* Function, file and line from a binary's symbol table and DWARF, through elfutils' libdw. */
+#include "checks/site_source.h"
+
+#include <dlfcn.h>
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define LIBDW_FUNCTIONS(X)          \
+    X(dwfl_begin)                   \
+    X(dwfl_end)                     \
+    X(dwfl_report_elf)              \
+    X(dwfl_report_end)              \
+    X(dwfl_build_id_find_debuginfo) \
+    X(dwfl_module_addrname)         \
+    X(dwfl_module_nextcu)           \
+    X(dwarf_haspc)                  \
+    X(dwarf_getsrc_die)             \
+    X(dwarf_linesrc)                \
+    X(dwarf_lineno)                 \
+    X(dwarf_getscopes)              \
+    X(dwarf_tag)                    \
+    X(dwarf_diename)
+
+#define AS_MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define AS_LOOKUP(name) complete &= (*(void **)&dw.name = dlsym(library, #name)) != NULL;
+
+static struct {
+    LIBDW_FUNCTIONS(AS_MEMBER)
+    bool usable;
+} dw;
+
+static void open_libdw(void)
+{
+    void *library = dlopen("libdw.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return;
+    bool complete = true;
+    LIBDW_FUNCTIONS(AS_LOOKUP)
+    dw.usable = complete;
+}
+
+static void set_function(struct site *site, const char *name)
+{
+    if (name)
+        snprintf(site->function, sizeof site->function, "%s", name);
+}
+
+/* The symbol table names the function that a call was inlined into, not the one that has the line.
+ */
+static void find_innermost_function(Dwarf_Die *unit, Dwarf_Addr address, struct site *site)
+{
+    Dwarf_Die *scopes = NULL;
+    const int depth = dw.dwarf_getscopes(unit, address, &scopes);
+    for (int i = 0; i < depth; i++) {
+        const int tag = dw.dwarf_tag(&scopes[i]);
+        if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
+            set_function(site, dw.dwarf_diename(&scopes[i]));
+            break;
+        }
+    }
+    free(scopes);
+}
+
+/* dwfl_module_getsrc would need .debug_aranges, which Clang does not write. */
+static void find_line(Dwfl_Module *module, struct site *site)
+{
+    Dwarf_Addr bias = 0;
+    for (Dwarf_Die *unit = NULL; (unit = dw.dwfl_module_nextcu(module, unit, &bias));) {
+        const Dwarf_Addr address = site->offset - bias;
+        if (dw.dwarf_haspc(unit, address) <= 0)
+            continue;
+        Dwarf_Line *line = dw.dwarf_getsrc_die(unit, address);
+        const char *file = line ? dw.dwarf_linesrc(line, NULL, NULL) : NULL;
+        if (file && dw.dwarf_lineno(line, &site->line) == 0)
+            snprintf(site->file, sizeof site->file, "%s", file);
+        find_innermost_function(unit, address, site);
+        return;
+    }
+}
+
+void site_find_source(const char *path, struct site *site)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_libdw);
+    if (!dw.usable)
+        return;
+
+    /* dwfl_standard_find_debuginfo would have every rank ask a debuginfod server. */
+    const Dwfl_Callbacks callbacks = {.find_debuginfo = dw.dwfl_build_id_find_debuginfo};
+    /* A session for each site leaves no descriptor open and nothing shared between threads. */
+    Dwfl *session = dw.dwfl_begin(&callbacks);
+    if (!session)
+        return;
+    Dwfl_Module *module = dw.dwfl_report_elf(session, path, path, -1, 0, true);
+    if (module && dw.dwfl_report_end(session, NULL, NULL) == 0) {
+        set_function(site, dw.dwfl_module_addrname(module, site->offset));
+        find_line(module, site);
+    }
+    dw.dwfl_end(session);
+}
