@@ -1,0 +1,73 @@
+/* Open MPI's atomic set hands its value to a uint64_t parameter, which turns a float or a double
+ * into the nearest whole number. The integer set of the same width stores any bits as they are. */
+#include "calls/shmem.h"
+#include "shim/fix.h"
+
+extern const struct fix shmem_atomic_set;
+
+static unsigned float_bits(float value)
+{
+    return (union {
+               float real;
+               unsigned bits;
+           }){value}
+        .bits;
+}
+
+static unsigned long double_bits(double value)
+{
+    return (union {
+               double real;
+               unsigned long bits;
+           }){value}
+        .bits;
+}
+
+static void set_float(float *target, float value, int pe)
+{
+    fix_engage(&shmem_atomic_set);
+    real_shmem_uint_atomic_set((unsigned *)target, float_bits(value), pe);
+}
+
+static void set_double(double *target, double value, int pe)
+{
+    fix_engage(&shmem_atomic_set);
+    real_shmem_ulong_atomic_set((unsigned long *)target, double_bits(value), pe);
+}
+
+static void set_float_in(shmem_context context, float *target, float value, int pe)
+{
+    fix_engage(&shmem_atomic_set);
+    real_shmem_ctx_uint_atomic_set(context, (unsigned *)target, float_bits(value), pe);
+}
+
+static void set_double_in(shmem_context context, double *target, double value, int pe)
+{
+    fix_engage(&shmem_atomic_set);
+    real_shmem_ctx_ulong_atomic_set(context, (unsigned long *)target, double_bits(value), pe);
+}
+
+static const char *needs_integer_sets(const struct library *library)
+{
+    (void)library;
+    return shmem_has(shmem_ctx_ulong_atomic_set) ? NULL : "it lacks the atomics of OpenSHMEM 1.4";
+}
+
+const struct fix shmem_atomic_set = {
+    .id = "shmem-atomic-set",
+    .summary = "shmem_atomic_set on a float or double stores an integer instead of its bits",
+    .details = "The value's bits go through the library's integer set of the same width, so the "
+               "store stays atomic and keeps NaN payloads, -0.0, infinities and denormals.",
+    .calls = "shmem_float_atomic_set shmem_double_atomic_set shmem_ctx_float_atomic_set "
+             "shmem_ctx_double_atomic_set shmem_float_set shmem_double_set",
+    .upstream = "https://github.com/open-mpi/ompi/commit/5489bc081f",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}},
+    .prepare = needs_integer_sets,
+    .hooks = HOOKS(REPLACE(shmem_float_atomic_set, set_float),
+                   REPLACE(shmem_double_atomic_set, set_double),
+                   REPLACE(shmem_ctx_float_atomic_set, set_float_in),
+                   REPLACE(shmem_ctx_double_atomic_set, set_double_in),
+                   REPLACE(shmem_float_set, set_float), REPLACE(shmem_double_set, set_double)),
+};

@@ -1,0 +1,136 @@
+/* Before UCX 1.16 a fence orders operations within each transport, and not between two. A PE
+ * reaches a neighbour's heap by plain stores and its static data by messages or through the NIC,
+ * so a store to the heap overtakes the fence.
+ *
+ * UCX 1.16 waits inside ucp_worker_fence. That would deadlock here: a context's worker needs the
+ * neighbour's default worker to answer, which only OpenSHMEM's own quiet keeps going. */
+#include "calls/shmem.h"
+#include "shim/abi/shmem_modules.h"
+#include "shim/fix.h"
+#include "shim/settings.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+extern const struct fix shmem_fence_order;
+
+static struct shmem_entries behind;
+static struct object executable;
+static const void *heap; /* NULL if it is not where the site asked for it */
+
+/* Stores that may be overtaken. Those of created contexts are not told apart. */
+static atomic_ulong issued, completed;
+static atomic_bool issued_elsewhere;
+
+__attribute__((noinline)) static void note_static_store(shmem_context context, int pe)
+{
+    if (heap && !real_shmem_ptr(heap, pe))
+        return;
+    if (context == *shmem_runtime.default_context)
+        issued++;
+    else if (!issued_elsewhere)
+        issued_elsewhere = true;
+}
+
+/* After the store, so that another thread's fence counts only what its quiet will wait for. */
+static int noted(int error, shmem_context context, int pe)
+{
+    note_static_store(context, pe);
+    return error;
+}
+
+static bool is_static(const void *remote)
+{
+    return object_holds(&executable, (uintptr_t)remote);
+}
+
+static int put(shmem_context context, void *remote, size_t size, void *local, int pe)
+{
+    if (!is_static(remote))
+        return behind.put(context, remote, size, local, pe);
+    return noted(behind.put(context, remote, size, local, pe), context, pe);
+}
+
+static int put_nbi(shmem_context context, void *remote, size_t size, void *local, int pe,
+                   void **handle)
+{
+    if (!is_static(remote))
+        return behind.put_nbi(context, remote, size, local, pe, handle);
+    return noted(behind.put_nbi(context, remote, size, local, pe, handle), context, pe);
+}
+
+/* The atomics that return before they are done. A set is a swap, and waits. */
+#define NOTED(name)                                                                           \
+    static int name(shmem_context context, void *remote, uint64_t value, size_t size, int pe) \
+    {                                                                                         \
+        if (!is_static(remote))                                                               \
+            return behind.name(context, remote, value, size, pe);                             \
+        return noted(behind.name(context, remote, value, size, pe), context, pe);             \
+    }
+
+NOTED(add)
+NOTED(bit_and)
+NOTED(bit_or)
+NOTED(bit_xor)
+
+static int fence(shmem_context context)
+{
+    const bool is_default = context == *shmem_runtime.default_context;
+    const unsigned long stores = issued;
+    if (!(is_default ? stores != completed : issued_elsewhere) || !fix_engage(&shmem_fence_order))
+        return behind.fence(context);
+    const int error = behind.quiet(context);
+    if (is_default)
+        completed = stores;
+    return error;
+}
+
+/* Also true while no UCX is loaded: Open MPI 4 loads it only as it starts. */
+static bool fence_may_be_weak(const struct library *library)
+{
+    (void)library;
+    struct object object;
+    for (size_t order = 1; object_in_order(order, &object); order++) {
+        if (!strstr(object_file_name(&object), "libucp"))
+            continue;
+        const uintptr_t version = scope_find(object_scope(&object), "ucp_get_version_string", "");
+        if (version)
+            return version_parse(((const char *(*)(void))version)()) < VERSION(1, 16, 0);
+    }
+    return true;
+}
+
+static void interpose(void)
+{
+    if (!fence_may_be_weak(NULL) && settings_toggle(&shmem_fence_order) != TOGGLE_ON)
+        return;
+    const struct shmem_entries ours = {
+        .put = put,
+        .put_nbi = put_nbi,
+        .add = add,
+        .bit_and = bit_and,
+        .bit_or = bit_or,
+        .bit_xor = bit_xor,
+        .fence = fence,
+    };
+    object_in_order(0, &executable);
+    heap = *shmem_runtime.heap_start;
+    if (!real_shmem_addr_accessible(heap, real_shmem_my_pe()))
+        heap = NULL;
+    shmem_modules_interpose(&ours, &behind);
+}
+
+const struct fix shmem_fence_order = {
+    .id = "shmem-fence-order",
+    .summary = "a store to the heap overtakes shmem_fence and an earlier store to static data",
+    .details = "The fault needs UCX before 1.16, and two PEs that share memory. A fence becomes a "
+               "quiet when a put or atomic to such a neighbour's static data came before it. Other "
+               "fences stay as cheap as they were.",
+    .calls = "shmem_fence shmem_ctx_fence",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}},
+    .probe = fence_may_be_weak,
+    .prepare = shmem_modules_find,
+    .after_start = interpose,
+};

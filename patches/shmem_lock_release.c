@@ -1,0 +1,28 @@
+/* shmem_clear_lock must complete the critical section's stores before it lets the next PE in.
+ * Open MPI's ticket locks do not, so that PE reads old data. The MCS locks that replaced them do.
+ */
+#include "calls/shmem.h"
+#include "shim/fix.h"
+
+extern const struct fix shmem_lock_release;
+
+static int quiet_first(struct shmem_lock_call *call, const struct step *next)
+{
+    if (fix_engage(&shmem_lock_release))
+        real_shmem_quiet();
+    return pass_on(call, next);
+}
+
+const struct fix shmem_lock_release = {
+    .id = "shmem-lock-release",
+    .summary = "updates made under an OpenSHMEM lock are lost",
+    .details = "The lock is released before the stores have arrived. A quiet now comes first, as "
+               "the specification demands. The Fortran binding is not covered.",
+    .calls = "shmem_clear_lock",
+    .upstream = "https://github.com/open-mpi/ompi/commit/64da233022",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 7)},
+                {LIBRARY_OSHMEM, .since = VERSION(5, 0, 0), .fixed_in = VERSION(5, 0, 1)}},
+    .hooks = HOOKS(ON(shmem_clear_lock, quiet_first)),
+};

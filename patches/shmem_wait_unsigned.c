@@ -1,0 +1,80 @@
+/* Open MPI's waits and tests give an unsigned word the type code of a signed one, so every ordered
+ * comparison is wrong when just one side has its top bit set. Equality is right, and so we compare
+ * the word ourselves, and ask the library only whether it has changed. */
+#include "calls/shmem.h"
+#include "shim/fix.h"
+
+#include <stdatomic.h>
+
+extern const struct fix shmem_wait_unsigned;
+
+static bool is_ordered_and_unsigned(const struct shmem_wait_call *call)
+{
+    return call->symbol->type_kind == TYPE_UNSIGNED && call->cmp >= COMPARE_GT &&
+           call->cmp <= COMPARE_GE;
+}
+
+static uint64_t read_word(const struct shmem_wait_call *call)
+{
+    switch (call->symbol->type_size) {
+    case sizeof(uint16_t):
+        return atomic_load((volatile _Atomic(uint16_t) *)call->word);
+    case sizeof(uint32_t):
+        return atomic_load((volatile _Atomic(uint32_t) *)call->word);
+    default:
+        return atomic_load((volatile _Atomic(uint64_t) *)call->word);
+    }
+}
+
+static bool holds(const struct shmem_wait_call *call, uint64_t word)
+{
+    switch (call->cmp) {
+    case COMPARE_GT:
+        return word > call->value;
+    case COMPARE_GE:
+        return word >= call->value;
+    case COMPARE_LT:
+        return word < call->value;
+    default:
+        return word <= call->value;
+    }
+}
+
+static int ask_for_change(const struct shmem_wait_call *call, const struct step *next,
+                          uint64_t word)
+{
+    struct shmem_wait_call change = *call;
+    change.cmp = COMPARE_NE;
+    change.value = word;
+    return pass_on(&change, next);
+}
+
+static int wait_until(struct shmem_wait_call *call, const struct step *next)
+{
+    if (!is_ordered_and_unsigned(call) || !fix_engage(&shmem_wait_unsigned))
+        return pass_on(call, next);
+    for (uint64_t word = read_word(call); !holds(call, word); word = read_word(call))
+        ask_for_change(call, next, word);
+    return 0;
+}
+
+static int test(struct shmem_wait_call *call, const struct step *next)
+{
+    if (!is_ordered_and_unsigned(call) || !fix_engage(&shmem_wait_unsigned))
+        return pass_on(call, next);
+    const uint64_t word = read_word(call);
+    return holds(call, word) || (ask_for_change(call, next, word) && holds(call, read_word(call)));
+}
+
+const struct fix shmem_wait_unsigned = {
+    .id = "shmem-wait-unsigned",
+    .summary = "shmem_wait_until and shmem_test compare unsigned words as signed ones",
+    .details = "A wait ends too early, or never. The comparison is made with the word's own type, "
+               "for all seven unsigned types, while the library still does the waiting.",
+    .calls = "shmem_wait_until shmem_test",
+    .upstream = "https://github.com/open-mpi/ompi/issues/10920",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 5)}},
+    .hooks = HOOKS(ON(shmem_wait_until, wait_until), ON(shmem_test, test)),
+};

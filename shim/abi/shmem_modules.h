@@ -1,0 +1,50 @@
+/* The tables through which Open MPI's OpenSHMEM reaches its components: mca_spml, mca_atomic and
+ * mca_memheap. Every typed, context, deprecated and Fortran function goes through them, and so do
+ * the library's locks and collectives. */
+#pragma once
+
+#include "shim/abi/shmem.h"
+#include "shim/library.h"
+
+/* Each returns SHMEM_MODULE_SUCCESS or an error. `remote` is the symmetric address. */
+enum { SHMEM_MODULE_SUCCESS = 0 };
+typedef int shmem_copy_fn(shmem_context context, void *remote, size_t size, void *local, int pe);
+typedef int shmem_copy_nbi_fn(shmem_context context, void *remote, size_t size, void *local, int pe,
+                              void **handle);
+typedef int shmem_update_fn(shmem_context context, void *remote, uint64_t value, size_t size,
+                            int pe);
+typedef int shmem_fetch_fn(shmem_context context, void *remote, void *old, uint64_t value,
+                           size_t size, int pe);
+
+struct shmem_entries {
+    int (*create_context)(long options, shmem_context *context);
+    shmem_copy_fn *put, *get;
+    shmem_copy_nbi_fn *put_nbi, *get_nbi;
+    int (*test)(void *word, int comparison, void *value, int type, int *holds);
+    int (*fence)(shmem_context context);
+    int (*quiet)(shmem_context context);
+
+    shmem_update_fn *add, *bit_and, *bit_or, *bit_xor;
+    shmem_fetch_fn *fetch_add, *fetch_and, *fetch_or, *fetch_xor, *swap;
+    int (*compare_swap)(shmem_context context, void *remote, void *old, uint64_t condition,
+                        uint64_t value, size_t size, int pe);
+
+    int (*allocate)(size_t size, void **block);
+    int (*is_symmetric)(const void *address);
+};
+
+/* What lies beside the tables. */
+extern HIDDEN struct shmem_runtime {
+    void (*progress)(void);
+    void (*abort)(int status);
+    const int *thread_level;
+    const shmem_context *default_context;
+    void *const *heap_start;
+} shmem_runtime;
+
+/* For a fix's `prepare`: NULL, or why this library's tables are not ours to change. */
+const char *shmem_modules_find(const struct library *library);
+
+/* After the start, which fills the tables: copy all entries to `behind`, then put in their place
+ * those that `ours` sets. */
+void shmem_modules_interpose(const struct shmem_entries *ours, struct shmem_entries *behind);
