@@ -7,11 +7,14 @@
 
 static bool identify(struct library *library)
 {
-    const uint32_t version = real_fi_version();
-    const unsigned major = version >> 16, minor = version & 0xffff;
+    /* fi_version has no patch level. The text has, and may go on with a vendor's suffix. */
+    const uint32_t api = real_fi_version();
+    char release[64];
+    if (!fabric_has(fi_tostr_r) || !real_fi_tostr_r(release, sizeof release, &api, FI_TYPE_VERSION))
+        snprintf(release, sizeof release, "%u.%u", FI_MAJOR(api), FI_MINOR(api));
     library->kind = LIBRARY_LIBFABRIC;
-    library->version = VERSION(major, minor, 0);
-    snprintf(library->title, sizeof library->title, "libfabric %u.%u", major, minor);
+    library->version = version_parse(release);
+    snprintf(library->title, sizeof library->title, "libfabric %s", release);
     return true;
 }
 
