@@ -1,0 +1,35 @@
+/* MPICH converts a whole datatype as if it had one basic type, and has no size for the pair types.
+ * Open MPI up to 4.0.1 takes neighbouring members for bytes, and from 4.0.2 on converts just one
+ * element of each block. */
+#include "shim/external32.h"
+
+extern const struct fix external32_struct;
+
+static int convert_members(struct external_call *call, const struct step *next)
+{
+    const bool on_mpich = library_is(library_of(API_MPI), LIBRARY_MPICH);
+    struct typemap *map = external32_map(call);
+    const bool meets_fault =
+        map && map->part_count > 0 && (!on_mpich || external32_confuses_mpich(map));
+    const int error = meets_fault && fix_engage(&external32_struct)
+                          ? external32_serve(call, next, map, 0)
+                          : pass_on(call, next);
+    typemap_free(map);
+    return error;
+}
+
+const struct fix external32_struct = {
+    .id = "external32-struct",
+    .summary = "MPI_Pack_external garbles, or crashes on, a struct or a pair type",
+    .details = "Such types are converted member by member; on Open MPI, all derived types are. "
+               "That also mends ROMIO's files in external32, but not ompio's, which does not "
+               "convert through these calls.",
+    .calls = "MPI_Pack_external MPI_Unpack_external MPI_Pack_external_size",
+    .upstream = "https://github.com/open-mpi/ompi/issues/7851",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(4, 0, 6)},
+                {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 1)},
+                {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}},
+    .hooks = HOOKS(ON_EXTERNAL32(convert_members)),
+};
