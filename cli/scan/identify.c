@@ -1,0 +1,132 @@
+#include "cli/scan/identify.h"
+
+#include "cli/cli.h"
+#include "shim/abi/mpi.h"
+
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Where the first group of a pattern starts in a short text, or NULL. */
+static const char *match(const regex_t *pattern, const char *text)
+{
+    enum { LONGEST = 32 };
+    regmatch_t groups[2];
+    if (!text || strlen(text) > LONGEST || regexec(pattern, text, 2, groups, 0) != 0)
+        return NULL;
+    return text + groups[1].rm_so;
+}
+
+/* libfabric and UCX keep their release in a string with no name, which may follow other data with
+ * no NUL between. It is believed only where every string of that shape agrees. */
+static const char *sole_release(const struct elf_file *file)
+{
+    regex_t pattern;
+    if (regcomp(&pattern, "^[^0-9.]*([12]\\.[0-9]+\\.[0-9]+)([a-z][a-z0-9.]*)?$", REG_EXTENDED))
+        return NULL;
+    const char *release = NULL, *text;
+    bool agreed = true;
+    for (size_t cursor = 0; agreed && (text = elf_file_next_text(file, &cursor));) {
+        const char *found = match(&pattern, text);
+        agreed = !found || !release || version_parse(found) == version_parse(release);
+        release = found ? found : release;
+    }
+    regfree(&pattern);
+    return agreed ? release : NULL;
+}
+
+static size_t count_texts(const struct elf_file *file, const char *part)
+{
+    size_t count = 0;
+    const char *text;
+    for (size_t cursor = 0; (text = elf_file_next_text(file, &cursor));)
+        count += strstr(text, part) != NULL;
+    return count;
+}
+
+/* MPICH 4.1 stopped exporting MPII_Version_string and MPII_Version_device. They are still the first
+ * and fifth strings of one source file, which a compiler lays out forwards or backwards. */
+static void describe_mpich(const struct elf_file *file, struct library *library)
+{
+    enum { REACH = 4, WINDOW = 2 * REACH + 1 };
+    regex_t pattern;
+    if (regcomp(&pattern, "^([3-9]\\.[0-9]+(\\.[0-9]+)?)([a-z]+[0-9]*)?$", REG_EXTENDED))
+        return;
+    const char *window[WINDOW] = {0}, *version = NULL;
+    size_t cursor = 0;
+    do {
+        memmove(window, window + 1, sizeof window - sizeof *window);
+        window[WINDOW - 1] = elf_file_next_text(file, &cursor);
+        const char *device = window[REACH];
+        if (device && (strncmp(device, "ch3", 3) == 0 || strncmp(device, "ch4", 3) == 0))
+            for (int distance = 1; distance <= REACH && !version; distance++)
+                if (!(version = match(&pattern, window[REACH + distance])))
+                    version = match(&pattern, window[REACH - distance]);
+    } while (!version && (window[WINDOW - 1] || window[REACH]));
+    regfree(&pattern);
+
+    if (version) {
+        char *banner = cli_format("MPICH Version: %s\nMPICH Device: %s\n", version, window[REACH]);
+        mpi_describe(library, banner);
+        free(banner);
+    }
+}
+
+static void describe(struct library *library, enum library_kind kind, const char *name,
+                     const char *version)
+{
+    library->kind = kind;
+    library->version = version ? version_parse(version) : 0;
+    snprintf(library->title, sizeof library->title, "%s %s", name,
+             version ? version : "of an unknown version");
+}
+
+static void describe_mpi(const struct elf_file *file, struct library *library)
+{
+    const char *open_mpi = elf_file_constant(file, "ompi_version_string");
+    describe(library, open_mpi ? LIBRARY_OPEN_MPI : LIBRARY_UNKNOWN,
+             open_mpi ? "Open MPI" : "an MPI", open_mpi);
+    /* MPICH's descendants have the same strings under a banner of their own. */
+    if (!open_mpi && count_texts(file, "MPICH Version:"))
+        describe_mpich(file, library);
+}
+
+/* A program takes only the parts of a static MPI that it calls, and may have lost its symbols.
+ * MPICH still shows by the hundreds of its parameters. */
+static bool holds_static_mpi(const struct elf_file *file)
+{
+    enum { MANY = 100 };
+    return elf_file_is_program(file) &&
+           (elf_file_defines(file, "PMPI_Init") || elf_file_defines(file, "PMPI_Init_thread") ||
+            count_texts(file, "MPIR_CVAR_") > MANY);
+}
+
+bool identify_file(const struct elf_file *file, enum api api, struct library *library)
+{
+    const char *anchor = api_facts(api)->anchor;
+    if (!elf_file_defines(file, anchor) && !(api == API_MPI && holds_static_mpi(file)))
+        return false;
+
+    *library = (struct library){.api = api};
+    switch (api) {
+    case API_OPAL:
+        describe(library, LIBRARY_OPAL, "Open MPI's OPAL", elf_file_constant(file, anchor));
+        break;
+    case API_SHMEM:
+        describe(library, LIBRARY_OSHMEM, "Open MPI's OpenSHMEM", elf_file_constant(file, anchor));
+        break;
+    case API_FABRIC:
+        describe(library, LIBRARY_LIBFABRIC, "libfabric", sole_release(file));
+        library->version -= library->version % 1000; /* fi_version() has no third part */
+        break;
+    case API_UCP:
+        describe(library, LIBRARY_UCP, "UCX", sole_release(file));
+        break;
+    case API_UCT:
+        describe(library, LIBRARY_UCT, "UCX's", "transports");
+        break;
+    default:
+        describe_mpi(file, library);
+    }
+    return true;
+}

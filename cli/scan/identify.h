@@ -1,0 +1,8 @@
+/* What shim/abi/ learns by asking a loaded library, learned from its file. */
+#pragma once
+
+#include "cli/scan/elf_file.h"
+#include "shim/library.h"
+
+/* False if the file holds no library of this API. Its version is 0 where the file hides it. */
+bool identify_file(const struct elf_file *file, enum api api, struct library *library);
