@@ -22,7 +22,7 @@ static int correct(struct av_set_change_call *call, const struct step *next)
     struct av_set *set = av_set_of(call->set);
     fi_addr_t *right = malloc((set->count + 1) * sizeof *right);
     if (!right)
-        return -FI_ENOMEM;
+        return fix_is_active(&av_set_algebra) ? -FI_ENOMEM : pass_on(call, next);
     size_t count = 0;
     for (size_t i = 0; i < set->count; i++)
         if (stays(call, set->members[i]))

@@ -92,6 +92,37 @@ static bool data_copy(const struct spatch *spatch, const char *name)
     return ok;
 }
 
+static bool write_unit(const struct spatch *spatch, const struct text *code)
+{
+    return scratch_write(spatch, "unit.c", code) && scratch_write(spatch, "mended.c", code);
+}
+
+static bool run_rule(const struct spatch *spatch, bool is_cxx, struct text *left)
+{
+    static const char rule[] = RULE ".cocci";
+    // clang-format off
+    const char *const argv[] = {
+        "spatch", "--sp-file", rule, "unit.c", "-o", "mended.c", "--temp-files", ".",
+        "--include", "types.h", "--all-includes", "--include-headers-for-types",
+        "--no-scanner", /* a file may compare handles and never name their type */
+        "--max-width", "100000", "--smpl-spacing", /* no line is broken or spaced anew */
+        "--no-show-diff", "--very-quiet", is_cxx ? "--c++" : NULL, NULL,
+    };
+    // clang-format on
+    return run(spatch, argv, "coccinelle", 0, left);
+}
+
+/* After this, a failure of spatch is due to one file, and not to how it was installed. */
+static bool try_rule(const struct spatch *spatch)
+{
+    char line[] = "int tried;\n";
+    struct text code = {line, strlen(line)}, left = {0};
+    const bool ok = scratch_write(spatch, "types.h", &spatch->portals_types) &&
+                    write_unit(spatch, &code) && run_rule(spatch, false, &left);
+    free(left.bytes);
+    return ok;
+}
+
 bool spatch_open(struct spatch *spatch)
 {
     const char *tmp = getenv("TMPDIR");
@@ -103,11 +134,8 @@ bool spatch_open(struct spatch *spatch)
         spatch->folder = NULL;
         return false;
     }
-    struct text version = {0};
-    bool ok = run(spatch, (const char *[]){"spatch", "--version", NULL}, "coccinelle", 0, &version);
-    free(version.bytes);
-    return ok && data_copy(spatch, RULE ".cocci") && data_copy(spatch, RULE ".py") &&
-           data_read(RULE ".h", &spatch->portals_types);
+    return data_copy(spatch, RULE ".cocci") && data_copy(spatch, RULE ".py") &&
+           data_read(RULE ".h", &spatch->portals_types) && try_rule(spatch);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
@@ -163,36 +191,14 @@ static bool take_changed_lines(const struct spatch *spatch, struct source_file *
 bool spatch_mend(const struct spatch *spatch, const struct source_tree *tree,
                  struct source_file *file, struct text *left)
 {
-    static const char rule[] = RULE ".cocci";
-    /* --no-scanner: a file may compare handles and never name their type.
-     * --max-width, --smpl-spacing: no line is broken or spaced anew. */
-    const char *const argv[] = {"spatch",
-                                "--sp-file",
-                                rule,
-                                "unit.c",
-                                "-o",
-                                "mended.c",
-                                "--include",
-                                "types.h",
-                                "--all-includes",
-                                "--include-headers-for-types",
-                                "--no-scanner",
-                                "--max-width",
-                                "100000",
-                                "--smpl-spacing",
-                                "--no-show-diff",
-                                "--very-quiet",
-                                "--temp-files",
-                                ".",
-                                file->is_cxx ? "--c++" : NULL,
-                                NULL};
-    struct text code = source_code(file);
-    bool ok = write_types(spatch, tree, file) && scratch_write(spatch, "unit.c", &code) &&
-              scratch_write(spatch, "mended.c", &code) &&
-              run(spatch, argv, "coccinelle", 0, left) && take_changed_lines(spatch, file);
-    if (!ok)
-        cli_error("%s could not be examined; no file was changed", file->path);
-    return ok;
+    const struct text code = source_code(file);
+    if (!write_types(spatch, tree, file) || !write_unit(spatch, &code))
+        return false;
+    if (run_rule(spatch, file->is_cxx, left))
+        return take_changed_lines(spatch, file);
+    left->bytes = cli_format("1: spatch failed on this file, so all of it is left\n");
+    left->size = strlen(left->bytes);
+    return true;
 }
 
 /* Spells a name as GNU patch and git read it: in C's quotes unless it is plain. */

@@ -10,6 +10,7 @@ struct spatch {
     struct text portals_types;
 };
 
+/* Needs spatch_close even if it fails. */
 bool spatch_open(struct spatch *spatch);
 void spatch_close(struct spatch *spatch);
 

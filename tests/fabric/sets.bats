@@ -2,31 +2,7 @@
 # libfabric's address sets, on each packaged release.
 
 load ../lib/test
-
-agrees_with_model() {
-    need_stack "$1"
-    local seed model
-    model=$(build tests/fabric/model.c)
-    run bare 1 "$model" 1 20000
-    assert_failure
-    assert_lacks SETUP
-    for seed in 1 2 3; do
-        run mended 1 MPIMEND_ALL_RANKS=on "$model" "$seed" 20000
-        assert_output PASS
-    done
-    run mended 1 MPIMEND_ALL_RANKS=on MPIMEND_FIX=on "$model" 4 20000
-    assert_pass 'with every fix forced on'
-}
-
-runs_a_collective() {
-    need_stack "$1"
-    local collective
-    collective=$(build tests/fabric/collective.c)
-    run mended 1 "$collective"
-    assert_output PASS
-    run mended 1 MPIMEND_ALL_RANKS=on "$collective" algebra
-    assert_output PASS
-}
+load releases
 
 @test "random set calls agree with the model on 1.15.2" { agrees_with_model libfabric-1.15.2; }
 @test "random set calls agree with the model on Debian's" { agrees_with_model debian-libfabric; }
@@ -37,6 +13,20 @@ runs_a_collective() {
 @test "a collective over a set that started empty on Debian's" { runs_a_collective debian-libfabric; }
 @test "a collective over a set that started empty on 1.22.0" { runs_a_collective libfabric-1.22.0; }
 @test "a collective over a set that started empty on 2.6.0" { runs_a_collective libfabric-2.6.0; }
+
+@test "bare, that collective gets no further than its empty set" {
+    need_stack debian-libfabric
+    run bare 1 "$(build tests/fabric/collective.c)"
+    assert_failure
+}
+
+@test "an MPI that loads libfabric in a plug-in runs over a followed fabric" {
+    need_stack debian-openmpi
+    run mended 2 MPIMEND_VERBOSE=on OMPI_MCA_pml=cm OMPI_MCA_mtl=ofi \
+        'OMPI_MCA_mtl_ofi_provider_include=tcp;ofi_rxm' "$(build tests/faults/reduce_in_place.c)"
+    assert_pass
+    assert_contains 'found libfabric 1.17'
+}
 
 @test "an impossible set is refused by av-set-empty alone, where the library overruns or fails" {
     for stack in debian-libfabric libfabric-1.15.2; do

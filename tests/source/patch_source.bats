@@ -20,6 +20,15 @@ assert_told() { [[ $stderr == *"$1"* ]] || fail "wanted on stderr: $1"; }
 
 one_comparison() { echo "int open(ptl_handle_md_t h) { return h != PTL_INVALID_HANDLE; }"; }
 
+# spatch_doing COMMANDS PATTERN: a stand-in that first runs them, on a file that has the pattern.
+spatch_doing() {
+    mkdir bin
+    printf '#!/bin/sh\nif grep -q %q unit.c; then %s; fi\nexec %q "$@"\n' \
+        "$2" "$1" "$(command -v spatch)" >bin/spatch
+    chmod +x bin/spatch
+    PATH=$PWD/bin:$PATH
+}
+
 # compile TREE [FLAG...]
 compile() {
     "${CC:-cc}" -I"$BATS_TEST_DIRNAME/stand-in" -I"$1/include" "$1"/src/*.c -o program "${@:2}"
@@ -161,23 +170,35 @@ EOF
 
 @test "a missing or failing spatch is named, and no file changes" {
     one_comparison >tree/a.c
-    mkdir bin
     run --separate-stderr env PATH="$PWD/bin" "$MPIMEND" patch-source --apply tree
     assert_status 2
     assert_told 'spatch is not on the PATH: install the package coccinelle'
 
-    cat >bin/spatch <<'EOF'
-#!/bin/sh
-[ "$1" = --version ] && exit
-echo half >mended.c
-echo 'out of luck' >&2
-exit 3
-EOF
-    chmod +x bin/spatch
-    PATH=$PWD/bin:$PATH patch_source --apply tree
+    spatch_doing 'echo out of luck >&2; exit 3' .
+    patch_source --apply tree
     assert_status 2
     assert_told 'out of luck'
-    assert_told 'tree/a.c could not be examined'
+    one_comparison | cmp - tree/a.c
+}
+
+@test "a file on which spatch fails is listed and kept whole, and the others are mended" {
+    one_comparison >tree/b.c
+    { one_comparison && echo '// unlucky'; } | tee original >tree/a.c
+    spatch_doing 'echo half >mended.c; exit 3' unlucky
+    patch_source --apply tree
+    assert_status 1
+    assert_told 'tree/a.c:1: spatch failed on this file'
+    cmp tree/a.c original
+    grep -q PtlHandleIsEqual tree/b.c
+}
+
+@test "a signal ends the command with no file changed and no scratch folder left" {
+    one_comparison >tree/a.c
+    { one_comparison && echo '// unlucky'; } >tree/b.c
+    # shellcheck disable=SC2016 # the stand-in expands it
+    spatch_doing 'kill -TERM $PPID' unlucky
+    patch_source --apply tree
+    assert_status 143
     one_comparison | cmp - tree/a.c
 }
 
