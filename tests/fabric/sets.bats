@@ -32,7 +32,7 @@ load releases
     for stack in debian-libfabric libfabric-1.15.2; do
         need_stack "$stack"
         run mended 1 MPIMEND_FIX=off MPIMEND_FIX_AV_SET_EMPTY=on \
-            "$(build tests/faults/av_set_invalid.c)"
+            "$(build tests/faults/av_set_invalid.c -DANY_RELEASE)"
         assert_output PASS
     done
 }

@@ -11,6 +11,12 @@ enum { PEERS = 8 };
 
 int main(void)
 {
+#ifndef ANY_RELEASE
+    if (fi_version() < FI_VERSION(1, 22)) {
+        puts("SETUP before 1.22, what goes wrong here is a part of av-set-empty");
+        return 2;
+    }
+#endif
     struct fi_av_set_attr impossible[] = {
         {.count = 4, .start_addr = 0, .end_addr = FI_ADDR_NOTAVAIL, .stride = 1},
         {.count = 4, .start_addr = FI_ADDR_NOTAVAIL, .end_addr = 3, .stride = 1},
