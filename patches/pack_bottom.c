@@ -1,0 +1,75 @@
+/* MPICH's bindings take MPI_BOTTOM for a null pointer in the calls that pack and unpack. From 4.1
+ * on, MPI_Pack and MPI_Unpack let it through for a count of 1. */
+#include "calls/mpi.h"
+#include "shim/fix.h"
+
+extern const struct fix pack_bottom;
+
+/* The same data, seen from the address of its first byte. */
+struct rebased {
+    void *address;
+    mpi_type type;
+};
+
+/* False where the null pointer is just that, which the library has the right error for. */
+static bool rebase(struct rebased *to, mpi_count count, mpi_type type)
+{
+    mpi_count first = 0, length;
+    if (count <= 0 || type == MPI_DATATYPE_NULL)
+        return false;
+    mpi_Type_get_true_extent_x(type, &first, &length);
+    if (first == 0 || !fix_engage(&pack_bottom))
+        return false;
+
+    /* A displacement moves both bounds, so the extent stays. */
+    const mpi_aint back = -first;
+    to->address = (void *)first;
+    return mpi_Type_create_hindexed_block(1, 1, &back, type, &to->type) == MPI_SUCCESS &&
+           mpi_Type_commit(&to->type) == MPI_SUCCESS;
+}
+
+static int native(struct pack_call *call, const struct step *next)
+{
+    const bool packs = call->symbol->function == CALL_Pack;
+    struct rebased to;
+    if (LIKELY(packs ? call->inbuf : call->outbuf) || !rebase(&to, call->count, call->datatype))
+        return pass_on(call, next);
+    if (packs)
+        call->inbuf = to.address;
+    else
+        call->outbuf = to.address;
+    call->datatype = to.type;
+    const int error = pass_on(call, next);
+    mpi_Type_free(&to.type);
+    return error;
+}
+
+static int external(struct external_call *call, const struct step *next)
+{
+    const bool packs = call->symbol->function == CALL_Pack_external;
+    struct rebased to;
+    if (LIKELY(packs ? call->inbuf : call->outbuf) || !rebase(&to, call->count, call->datatype))
+        return pass_on(call, next);
+    if (packs)
+        call->inbuf = to.address;
+    else
+        call->outbuf = to.address;
+    call->datatype = to.type;
+    const int error = pass_on(call, next);
+    mpi_Type_free(&to.type);
+    return error;
+}
+
+const struct fix pack_bottom = {
+    .id = "pack-bottom",
+    .summary = "MPI_Pack and MPI_Unpack refuse MPI_BOTTOM",
+    .details = "The call gets the address of the data, and a type that is moved back by as much. "
+               "From MPICH 4.1 on, only counts above 1 and the external32 calls meet the fault.",
+    .calls = "MPI_Pack MPI_Unpack MPI_Pack_external MPI_Unpack_external",
+    .upstream = "https://github.com/pmodels/mpich/commit/6ed358bde9",
+    .harm = HARM_ERROR,
+    .scope = SCOPE_RANK,
+    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0)}},
+    .hooks =
+        HOOKS(ON_FAMILY(pack, native), ON(Pack_external, external), ON(Unpack_external, external)),
+};
