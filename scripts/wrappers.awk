@@ -129,7 +129,7 @@ function add_forms(head, params, option, type_name, type,    base, result, reque
 }
 
 function add_sizes(short, result, params, form, option,    prefix, small) {
-    prefix = api == "mpi" ? "MPI_" : ""
+    prefix = api == "mpi" && short ~ /^[A-Z]/ ? "MPI_" : ""
     small = add_symbol(short, prefix short, result, params, form, 0, option)
     if ("large" in option)
         narrow[add_symbol(short "_c", prefix short "_c", result, params, form, 1, option)] = small
@@ -459,7 +459,7 @@ function write_exports(file,    s) {
         print "\nstatic struct entry entries_" id[s] "[" (api in twin_prefix ? 2 : 1) "];" > file
         write_router(file, s)
         write_export(file, s, name[s], 0)
-        if (api in twin_prefix)
+        if (api in twin_prefix && (api != "mpi" || name[s] ~ /^MPI/))
             write_export(file, s, twin_prefix[api] name[s], 1)
     }
 }

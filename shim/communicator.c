@@ -32,6 +32,22 @@ struct degrees comm_degrees(mpi_comm comm)
     return degrees;
 }
 
+int comm_make_private(mpi_comm comm, mpi_comm *alone)
+{
+    const int rank = comm_rank(comm);
+    mpi_group all, me;
+    int error = mpi_Comm_group(comm, &all);
+    if (error != MPI_SUCCESS)
+        return error;
+    error = mpi_Group_incl(all, 1, &rank, &me);
+    if (error == MPI_SUCCESS) {
+        error = mpi_Comm_create_group(comm, me, 0, alone);
+        mpi_Group_free(&me);
+    }
+    mpi_Group_free(&all);
+    return error;
+}
+
 int comm_raise(mpi_comm comm, int error)
 {
     mpi_Comm_call_errhandler(comm, error);

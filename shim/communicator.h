@@ -40,5 +40,8 @@ struct degrees {
 /* This rank's neighbours; none without a topology. */
 struct degrees comm_degrees(mpi_comm comm);
 
+/* A communicator of this rank alone. MPI_COMM_SELF is the program's, and absent in a session. */
+int comm_make_private(mpi_comm comm, mpi_comm *alone);
+
 /* Give an error to the communicator's handler, and return it. */
 int comm_raise(mpi_comm comm, int error);

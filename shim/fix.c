@@ -3,6 +3,7 @@
 #include "shim/entry.h"
 #include "shim/log.h"
 #include "shim/registry.h"
+#include "shim/settings.h"
 
 bool fixes_are_counted;
 
@@ -73,4 +74,13 @@ bool fix_meet(const struct fix *fix, bool speaks)
     if (state == FIX_WATCHING && speaks && !record->told && !atomic_exchange(&record->told, true))
         tell_withheld(fix);
     return state == FIX_ACTIVE;
+}
+
+bool fix_engage_all_ranks(const struct fix *fix, bool speaks)
+{
+    if (settings()->all_ranks || settings_toggle(fix) == TOGGLE_ON)
+        return fix_engage(fix);
+    if (speaks && !atomic_exchange(&record_of(fix)->told, true))
+        tell_withheld(fix);
+    return false;
 }

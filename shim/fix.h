@@ -41,8 +41,9 @@ struct fix {
      * be any library of its API. Returns NULL, or why it cannot act on this one. */
     const char *(*prepare)(const struct library *library);
 
-    /* For an active fix. before_start may run again, for each session. */
+    /* For an active fix. The first two run at each start, such as each session's. */
     void (*before_start)(void);
+    void (*after_each_start)(void);
     void (*after_start)(void);
     void (*before_stop)(void);
 
@@ -74,6 +75,9 @@ static inline bool fix_engage(const struct fix *fix)
 {
     return fix_engage_as(fix, true);
 }
+
+/* The same, for the calls that a SCOPE_RANK fix can mend only by changing the wire. */
+bool fix_engage_all_ranks(const struct fix *fix, bool speaks);
 
 /* In before_start: set a library's parameter in the environment for the length of its start.
  * False if the user has set it, whose value stays. */

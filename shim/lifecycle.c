@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum moment { BEFORE_START, AFTER_START, BEFORE_STOP };
+enum moment { BEFORE_START, AFTER_EACH_START, AFTER_START, BEFORE_STOP };
 
 static _Atomic(pid_t) owner;
 
@@ -32,13 +32,14 @@ static void run_all(enum api api, enum moment moment)
 {
     for (size_t i = 0; all_fixes[i]; i++) {
         const struct fix *fix = all_fixes[i];
-        void (*const actions[])(void) = {fix->before_start, fix->after_start, fix->before_stop};
+        void (*const actions[])(void) = {fix->before_start, fix->after_each_start, fix->after_start,
+                                         fix->before_stop};
         if (registry_state(i) == FIX_ACTIVE && fix_api(fix) == api)
             run(actions[moment]);
     }
     for (size_t i = 0; all_checks[i]; i++) {
         const struct check *check = all_checks[i];
-        void (*const actions[])(void) = {NULL, check->after_start, check->before_stop};
+        void (*const actions[])(void) = {NULL, NULL, check->after_start, check->before_stop};
         if (check_is_on(check) && check->api == api)
             run(actions[moment]);
     }
@@ -72,6 +73,7 @@ void lifecycle_begin(void)
 
 void lifecycle_started(enum api api)
 {
+    run_all(api, AFTER_EACH_START);
     run_all(api, AFTER_START);
     library_set_state(api, LIBRARY_RUNNING);
 }
@@ -90,11 +92,13 @@ void lifecycle_before_start(enum api api)
 
 void lifecycle_after_start(enum api api, bool started)
 {
-    if (--starts_under_way[api] == 0 && state_before_start[api] != LIBRARY_RUNNING) {
-        if (started)
+    if (--starts_under_way[api] == 0) {
+        if (!started)
+            library_set_state(api, state_before_start[api]);
+        else if (state_before_start[api] != LIBRARY_RUNNING)
             lifecycle_started(api);
         else
-            library_set_state(api, state_before_start[api]);
+            run_all(api, AFTER_EACH_START);
     }
     if (--start_depth == 0) {
         run(parameters_withdraw);
