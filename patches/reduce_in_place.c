@@ -29,25 +29,23 @@ static int send_a_copy(struct reduce_call *call, const struct step *next)
     return error;
 }
 
-/* The library itself has the right error for each of these. */
-static bool is_well_formed(const struct reduce_call *call)
+static bool lacks_buffer(const struct reduce_call *call)
 {
-    return call->count > 0 && call->datatype != MPI_DATATYPE_NULL && call->root >= 0 &&
-           call->root < comm_size(call->comm) && !comm_is_inter(call->comm);
+    mpi_count first = 0, extent;
+    if (call->recvbuf == MPI_BOTTOM)
+        mpi_Type_get_true_extent_x(call->datatype, &first, &extent);
+    return call->recvbuf == MPI_IN_PLACE || (call->recvbuf == MPI_BOTTOM && first == 0);
 }
 
+/* Whatever else is wrong with the arguments, the library has the right error for it. */
 __attribute__((noinline)) static int in_place(struct reduce_call *call, const struct step *next)
 {
-    if (!is_well_formed(call))
+    if (call->count <= 0 || call->datatype == MPI_DATATYPE_NULL || call->root < 0 ||
+        comm_is_inter(call->comm))
         return pass_on(call, next);
     if (comm_rank(call->comm) != call->root)
-        return refuse_off_root(call);
-
-    mpi_count first = 0, extent;
-    if (!call->recvbuf)
-        mpi_Type_get_true_extent_x(call->datatype, &first, &extent);
-    const bool has_data = call->recvbuf != MPI_IN_PLACE && (call->recvbuf || first != 0);
-    if (call->root == 0 || !has_data || !fix_engage(&reduce_in_place))
+        return call->root < comm_size(call->comm) ? refuse_off_root(call) : pass_on(call, next);
+    if (call->root == 0 || lacks_buffer(call) || !fix_engage(&reduce_in_place))
         return pass_on(call, next);
     return send_a_copy(call, next);
 }

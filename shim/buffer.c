@@ -2,9 +2,6 @@
 
 #include "shim/communicator.h"
 
-/* Reduction kernels may count on the alignment that the program's own buffer had. */
-enum { ALIGNMENT = 64 };
-
 bool buffer_span(mpi_count count, mpi_type type, struct buffer_span *span)
 {
     mpi_count size, lb, extent, true_lb, true_extent, reach;
@@ -24,8 +21,9 @@ bool buffer_span(mpi_count count, mpi_type type, struct buffer_span *span)
 
 static int make(struct buffer_copy *copy, const struct buffer_span *span)
 {
-    const size_t lead = (size_t)span->first % ALIGNMENT;
-    if (span->length > SIZE_MAX - ALIGNMENT || !scratch_take(&copy->scratch, lead + span->length))
+    /* The address is aligned, as the program's own was, wherever the data begins. */
+    const size_t lead = (size_t)span->first % SCRATCH_ALIGNMENT;
+    if (span->length > SIZE_MAX - lead || !scratch_take(&copy->scratch, lead + span->length))
         return MPI_ERR_NO_MEM;
     copy->address = (void *)((uintptr_t)copy->scratch.bytes + lead - (uintptr_t)span->first);
     return MPI_SUCCESS;
@@ -37,29 +35,12 @@ int buffer_make(struct buffer_copy *copy, mpi_count count, mpi_type type)
     return buffer_span(count, type, &span) ? make(copy, &span) : MPI_ERR_NO_MEM;
 }
 
-/* A communicator of this rank alone. MPI_COMM_SELF is the program's, and absent in a session. */
-static int make_private(mpi_comm comm, mpi_comm *alone)
-{
-    const int rank = comm_rank(comm);
-    mpi_group all, me;
-    int error = mpi_Comm_group(comm, &all);
-    if (error != MPI_SUCCESS)
-        return error;
-    error = mpi_Group_incl(all, 1, &rank, &me);
-    if (error == MPI_SUCCESS) {
-        error = mpi_Comm_create_group(comm, me, 0, alone);
-        mpi_Group_free(&me);
-    }
-    mpi_Group_free(&all);
-    return error;
-}
-
 /* A gather on one rank is the library's own typed copy, which needs no second buffer. */
 static int transfer_with_gaps(void *to, const void *from, mpi_count count, mpi_type type,
                               mpi_comm comm)
 {
     mpi_comm alone;
-    int error = make_private(comm, &alone);
+    int error = comm_make_private(comm, &alone);
     if (error != MPI_SUCCESS)
         return error;
     mpi_Comm_set_errhandler(alone, MPI_ERRORS_RETURN);

@@ -3,9 +3,11 @@
 
 #include "shim/base.h"
 
+enum { SCRATCH_ALIGNMENT = 64 };
+
 struct scratch {
-    char *bytes; /* aligned to 64 */
-    size_t size;
+    char *bytes;
+    struct scratch_block *block; /* where `bytes` is a large block */
 };
 
 bool scratch_take(struct scratch *scratch, size_t size);
