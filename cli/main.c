@@ -6,11 +6,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#pragma weak command_patch_source
-#pragma weak command_report
-#pragma weak command_scan
-#pragma weak command_selftest
-
 static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);

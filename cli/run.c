@@ -101,14 +101,16 @@ static struct words with_us_in_each_rank(int argc, char **argv, const bool *star
 static struct words with_exported_variables(enum launcher launcher, int argc, char **argv)
 {
     struct words line = {0};
-    add(&line, argv[0]);
-    for (char **item = environ; *item && launcher == LAUNCHER_OPEN_MPI; item++)
-        if (is_setting(*item) || strncmp(*item, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0) {
-            add(&line, "-x");
-            add(&line, cli_format("%.*s", (int)strcspn(*item, "="), *item));
-        }
-    for (int i = 1; i < argc; i++)
+    for (int i = 0; i < argc; i++) {
         add(&line, argv[i]);
+        if (launcher != LAUNCHER_OPEN_MPI || (i > 0 && strcmp(argv[i], ":") != 0))
+            continue;
+        for (char **item = environ; *item; item++)
+            if (is_setting(*item) || strncmp(*item, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0) {
+                add(&line, "-x");
+                add(&line, cli_format("%.*s", (int)strcspn(*item, "="), *item));
+            }
+    }
     return line;
 }
 
@@ -151,7 +153,7 @@ int command_run(int argc, char **argv)
     const char *library = cli_library_path();
     const bool required = settings_quietly()->require[0];
     if (!library || (required && !requirements_can_hold(library)) || !add_preload(library))
-        return EXIT_OURS;
+        job_fail(EXIT_OURS);
 
     const enum launcher launcher = launcher_of(argv[0]);
     char **line = launcher ? line_for_launcher(launcher, argc, argv, required) : argv;

@@ -4,6 +4,8 @@
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 static const char *first_set(const char (*names)[24])
@@ -34,6 +36,17 @@ const char *job_id(void)
     static const char names[][24] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID",
                                      "FLUX_JOB_ID",  "JOB_ID",    ""};
     return first_set(names);
+}
+
+void job_fail(int status)
+{
+    /* MPICH's launcher lets the others wait for ever for a rank that never spoke to it. */
+    const char *link = secure_getenv("PMI_FD");
+    char command[64];
+    snprintf(command, sizeof command, "cmd=abort exitcode=%d\n", status);
+    if (link)
+        send((int)strtol(link, NULL, 10), command, strlen(command), MSG_NOSIGNAL);
+    _exit(status);
 }
 
 struct job_text job_host(void)

@@ -13,6 +13,9 @@ int job_rank(void);
 /* The batch system's job id, or NULL. */
 const char *job_id(void);
 
+/* Exit, and have the launcher end the other ranks, though this one may not have started MPI. */
+_Noreturn void job_fail(int status);
+
 struct job_text job_host(void);
 struct job_text job_user(void);
 struct job_text job_program(void);

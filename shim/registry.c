@@ -6,7 +6,6 @@
 #include "shim/spelling.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 const struct fix *registry_find(const char *id)
 {
@@ -63,7 +62,7 @@ static enum fix_state decide(const struct fix *fix, const struct library *librar
     if (affected && state != FIX_ACTIVE && settings_list_has(settings()->require, fix->id)) {
         log_fatal("%s has the fault %s, and its fix is required but not active%s%s", library->title,
                   fix->id, refusal ? ": " : "", refusal ? refusal : "");
-        _exit(EXIT_FAILURE);
+        job_fail(EXIT_FAILURE);
     }
     return state;
 }
