@@ -15,8 +15,8 @@ struct route {
     struct way {
         uintptr_t size;
         enum reach {
-            REACH_GLOBAL, /* the next definition is in the global scope */
-            REACH_LOCAL,  /* it is in the caller's own scope */
+            REACH_GLOBAL, /* the next definition came with the executable */
+            REACH_LOCAL,  /* it came with a plug-in, and another plug-in may have its own */
             REACH_NONE,   /* the caller sees none, so it made a tail call or is underlinked */
         } reach;
         any_fn direct; /* where no step wants the call */

@@ -83,7 +83,10 @@ static bool find_target(const struct symbol *symbol, bool twin, const struct obj
         return true;
     }
     if (has_global) {
+        /* What came with the executable was not linked against a plug-in's library. */
         *target = global;
+        if (!object_is_permanent(&global.object))
+            target->reach = caller && !object_is_permanent(caller) ? REACH_LOCAL : REACH_NONE;
         return true;
     }
     const bool found = look_everywhere(symbol, twin, target);

@@ -1,0 +1,4 @@
+.PHONY: catalogue
+
+catalogue: $(BUILD)/mpimend ## rewrite docs/catalogue.md from the rows
+	scripts/catalogue $< >docs/catalogue.md
