@@ -3,11 +3,10 @@
  *
  * fix: shmem-lock-release
  * ranks: 2
- * environment: OMPI_MCA_opal_common_ucx_opal_mem_hooks=0
+ * environment: OMPI_MCA_opal_common_ucx_opal_mem_hooks=0 MPIMEND_FIX_SHMEM_LOCK_QUEUE=off
  * bare rank: 0
  * tries: 3
  * fails on: debian-oshmem
- * also fails on: oshmem-4.1.1 oshmem-4.1.6
  * healthy on: oshmem-5.0.11
  */
 #include <shmem.h>

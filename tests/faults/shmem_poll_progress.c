@@ -10,6 +10,8 @@
  */
 #include "shmem_poll.h"
 
+#include <shmem.h>
+
 static bool sees(int way)
 {
     unsigned long *bits = (unsigned long *)&word;

@@ -11,6 +11,7 @@
  */
 #include "shmem_poll.h"
 
+#include <shmem.h>
 #include <stdint.h>
 
 static bool sees(int way)

@@ -10,6 +10,8 @@
  */
 #include "shmem_compare.h"
 
+#include <shmem.h>
+
 DEFINE_CHECK(uint32, uint32_t, 0xfffffff0)
 DEFINE_CHECK(uint64, uint64_t, 0x100000005)
 DEFINE_CHECK(size, size_t, 0x100000005)

@@ -11,6 +11,8 @@
  */
 #include "shmem_compare.h"
 
+#include <shmem.h>
+
 DEFINE_CHECK(ushort, unsigned short, 0xfff0)
 DEFINE_CHECK(uint, unsigned, 0xfffffff0)
 DEFINE_CHECK(ulong, unsigned long, 0xfffffffffffffff0)
