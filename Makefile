@@ -28,8 +28,8 @@ core_objects := $(call objects_of,$(core_sources))
 export_objects := $(call objects_of,$(export_sources))
 cli_objects := $(call objects_of,$(cli_sources))
 
-# Before glibc 2.34, dlsym is in libdl.
-CORE_LIBS := -Wl,--as-needed -ldl
+# Before glibc 2.34, dlsym is in libdl and pthread_once in libpthread.
+CORE_LIBS := -Wl,--as-needed -ldl -lpthread
 CLI_LIBS := -ljansson -lelf
 
 .PHONY: all library clean help

@@ -12,7 +12,7 @@ load loader
 @test "the library needs only libc" {
     run readelf --dynamic "$LIBRARY"
     assert_contains '[libc.so.6]'
-    assert_equal "$(grep NEEDED <<<"$output" | grep -Ev 'libc\.so|ld-linux|libdl\.so')" ''
+    assert_equal "$(grep NEEDED <<<"$output" | grep -Ev 'libc\.so|ld-linux|libdl\.so|libpthread\.so')" ''
 }
 
 @test "it exports only names of the mended libraries, and none that programs probe MPI by" {
