@@ -1,0 +1,64 @@
+#include "patches/unpack/engine.h"
+
+#include "patches/unpack/cache.h"
+#include "patches/unpack/scatter.h"
+#include "patches/unpack/walk.h"
+
+/* Up to this size, a message is unpacked sooner than its datatype is compiled. */
+enum { SHORT_MESSAGE = 256 };
+
+/* The shape of one item. A block and a plain vector are read on the spot, into `simple`.
+ * NULL for any other short message, and for lack of memory. */
+static struct shape *item_shape(const struct opal_layout *layout,
+                                const struct opal_convertor *convertor, struct shape *simple)
+{
+    if (convertor->flags & OPAL_CONTIGUOUS) {
+        *simple = shape_block(convertor->datatype->true_lb, convertor->datatype->size);
+        return simple;
+    }
+    if (convertor->description->used == 1) {
+        const struct opal_run run = opal_run_of(layout, convertor->description->entries);
+        *simple = shape_block(run.offset, run.block_size);
+        shape_fold(simple, run.count, run.stride);
+        return simple;
+    }
+    return convertor->local_size > SHORT_MESSAGE ? cached_shape(layout, convertor) : NULL;
+}
+
+bool engine_unpack(const struct engine *engine, struct opal_convertor *convertor,
+                   struct iovec *fragments, uint32_t *fragment_count, size_t *bytes)
+{
+    struct shape simple, repeated;
+    struct shape *const item = item_shape(&engine->layout, convertor, &simple);
+    const struct shape *message = item;
+
+    if (item && convertor->count > 1) {
+        const ptrdiff_t extent = convertor->datatype->ub - convertor->datatype->lb;
+        repeated = *item;
+        if (!shape_fold(&repeated, convertor->count, extent))
+            repeated = shape_around(item, convertor->count, extent);
+        message = &repeated;
+    }
+
+    const size_t end = convertor->local_size;
+    size_t position = convertor->position;
+    uint32_t used = 0;
+    for (; used < *fragment_count && position < end; used++) {
+        struct iovec *const fragment = &fragments[used];
+        if (fragment->iov_len > end - position)
+            fragment->iov_len = end - position;
+        if (message)
+            scatter(engine->kernels, message, convertor->buffer, position, fragment->iov_base,
+                    fragment->iov_len);
+        else
+            walk(engine->kernels, &engine->layout, convertor, position, fragment->iov_base,
+                 fragment->iov_len);
+        position += fragment->iov_len;
+    }
+    *fragment_count = used;
+    *bytes = position - convertor->position;
+    engine_seek(convertor, position);
+    if (position >= end)
+        convertor->flags |= OPAL_COMPLETED;
+    return position >= end;
+}

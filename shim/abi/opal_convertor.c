@@ -1,0 +1,79 @@
+#include "shim/abi/opal_convertor.h"
+
+#include "calls/opal.h"
+#include "shim/library.h"
+
+#include <stdlib.h>
+
+/* The known message: COUNT vectors of BLOCKS ints each, read up to the middle of an int. */
+enum {
+    BLOCKS = 3,
+    STRIDE = 20,
+    OFFSET = 8,
+    COUNT = 7,
+    POSITION = 5,
+    SIZE = BLOCKS * 4,
+    END = OFFSET + (BLOCKS - 1) * STRIDE + 4,
+};
+
+static bool is_known_datatype(const struct opal_datatype *type)
+{
+    return type->size == SIZE && type->true_lb == OFFSET && type->true_ub == END &&
+           type->lb == OFFSET && type->ub == END;
+}
+
+static bool is_known_convertor(const struct opal_convertor *convertor,
+                               const struct opal_datatype *type, const char *buffer)
+{
+    const uint32_t kind = OPAL_RECEIVES | OPAL_HOMOGENEOUS;
+
+    return (convertor->flags & (kind | OPAL_SENDS | OPAL_ONE_BLOCK | OPAL_COMPLETED)) == kind &&
+           convertor->local_size == (size_t)COUNT * SIZE && convertor->datatype == type &&
+           convertor->count == COUNT && convertor->buffer == buffer && convertor->stack_pos == 1 &&
+           convertor->position == POSITION;
+}
+
+static bool read_layout(struct opal_layout *layout, const struct opal_convertor *convertor)
+{
+    if (convertor->description->used != 1)
+        return false;
+    const struct opal_entry *const entry = convertor->description->entries;
+    layout->count_is_narrow = entry->narrow == BLOCKS;
+    layout->destruct_datatype = convertor->datatype->object.class->destruct;
+    const struct opal_run run = opal_run_of(layout, entry);
+    return run.count == BLOCKS && run.block_size == 4 && run.stride == STRIDE &&
+           run.offset == OFFSET;
+}
+
+static bool has_functions(void)
+{
+    return opal_has(opal_datatype_create) && opal_has(opal_datatype_add) &&
+           opal_has(opal_datatype_commit) && opal_has(opal_datatype_destroy) &&
+           opal_has(opal_convertor_create) && opal_has(opal_convertor_prepare_for_recv) &&
+           opal_has(opal_convertor_set_position_nocheck);
+}
+
+bool opal_layout_probe(struct opal_layout *layout, const struct library *library)
+{
+    const struct opal_datatype *const int4 = library_variable(library, "opal_datatype_int4");
+    const int32_t *const arch = library_variable(library, "opal_local_arch");
+    char buffer[COUNT * END] = {0};
+    size_t position = POSITION;
+
+    layout->basic_sizes = library_variable(library, "opal_datatype_local_sizes");
+    if (!library_is_known(library) || !has_functions() || !int4 || !arch || !layout->basic_sizes)
+        return false;
+    struct opal_datatype *type = real_opal_datatype_create(1);
+    real_opal_datatype_add(type, int4, BLOCKS, OFFSET, STRIDE);
+    real_opal_datatype_commit(type);
+    struct opal_convertor *const convertor = real_opal_convertor_create(*arch, 0);
+    real_opal_convertor_prepare_for_recv(convertor, type, COUNT, buffer);
+    real_opal_convertor_set_position_nocheck(convertor, &position);
+
+    /* No pointer is followed before the fields around it have been seen in their places. */
+    const bool known = is_known_datatype(type) && is_known_convertor(convertor, type, buffer) &&
+                       read_layout(layout, convertor);
+    free(convertor);
+    real_opal_datatype_destroy(&type);
+    return known;
+}
