@@ -1,6 +1,6 @@
 #include "checks/finding.h"
 
-#include "calls/mpi.h"
+#include "checks/handle_cache.h"
 #include "checks/site.h"
 #include "shim/library.h"
 #include "shim/log.h"
@@ -166,10 +166,7 @@ static _Noreturn void end_job(const struct finding *finding)
     log_fatal("ending the job for %s in %s, as MPIMEND_ON_MISUSE=abort asks", finding->rule->id,
               finding->call);
     fflush(stdout);
-    int has_world = 0;
-    if (library_state(API_MPI) == LIBRARY_RUNNING)
-        mpi_Initialized(&has_world);
-    if (has_world)
+    if (library_state(API_MPI) == LIBRARY_RUNNING && world_exists())
         mpi_Abort(MPI_COMM_WORLD, EX_SOFTWARE);
     _exit(EX_SOFTWARE);
 }

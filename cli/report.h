@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <uthash.h>
 
-/* The log format that the command reads, and the format of its own --json. */
+/* The version of what --json prints. */
 enum { REPORT_FORMAT = 1 };
 
 enum report_status { REPORT_CLEAN, REPORT_FINDINGS, REPORT_TROUBLE };
@@ -54,7 +54,7 @@ void report_sort(struct report *report);
 void report_free(struct report *report);
 
 void report_print_text(const struct report *report, FILE *out);
-void report_print_json(const struct report *report, FILE *out);
+json_t *report_json(const struct report *report);
 
 /* A record's text field, or "" where it has none. */
 const char *record_text(const json_t *record, const char *key);

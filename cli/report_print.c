@@ -116,14 +116,11 @@ static json_t *groups_json(const struct group *groups, const char *id_key, const
     return list;
 }
 
-void report_print_json(const struct report *report, FILE *out)
+json_t *report_json(const struct report *report)
 {
-    json_t *whole = json_pack("{si sI sI sI so so}", "format", REPORT_FORMAT, "logs",
-                              (json_int_t)report->logs, "records", (json_int_t)report->records,
-                              "cut_records", (json_int_t)report->cut_records, "findings",
-                              groups_json(report->findings, "rule", "count"), "mended",
-                              groups_json(report->fixes, "fix", "calls"));
-    json_dumpf(whole, out, JSON_INDENT(2));
-    fputs("\n", out);
-    json_decref(whole);
+    return json_pack("{si sI sI sI so so}", "format", REPORT_FORMAT, "logs",
+                     (json_int_t)report->logs, "records", (json_int_t)report->records,
+                     "cut_records", (json_int_t)report->cut_records, "findings",
+                     groups_json(report->findings, "rule", "count"), "mended",
+                     groups_json(report->fixes, "fix", "calls"));
 }

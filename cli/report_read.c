@@ -2,6 +2,8 @@
  * on each line, the program has written between the records, and a crash has cut one short. */
 #include "cli/report.h"
 
+#include "shim/log.h"
+
 #include <err.h>
 #include <errno.h>
 #include <fts.h>
@@ -32,12 +34,12 @@ static void take(struct reader *reader, json_t *record)
 {
     const json_t *format = json_object_get(record, "mpimend");
     reader->saw_record = true;
-    if (json_is_integer(format) && json_integer_value(format) == REPORT_FORMAT) {
+    if (json_is_integer(format) && json_integer_value(format) == LOG_FORMAT_VERSION) {
         report_merge(reader->report, record);
     } else if (!reader->failed) {
         char *text = json_dumps(format, JSON_ENCODE_ANY);
         warnx("%s:%ld: the log has format %s, and this mpimend reads format %d", reader->name,
-              reader->line, text, REPORT_FORMAT);
+              reader->line, text, LOG_FORMAT_VERSION);
         free(text);
         reader->failed = true;
     }
