@@ -160,11 +160,19 @@ static int finish_sends(mpi_comm comm, int key, void *value, void *unused)
     return MPI_SUCCESS;
 }
 
+static int copy_nothing(mpi_comm comm, int key, void *unused, void *value, void *copy, int *copied)
+{
+    (void)comm, (void)key, (void)unused, (void)value, (void)copy;
+    *copied = 0;
+    return MPI_SUCCESS;
+}
+
 /* MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF. */
 static void finish_at_finalize(void)
 {
     int key;
-    if (mpi_Comm_create_keyval(NULL, (any_fn)finish_sends, &key, NULL) == MPI_SUCCESS)
+    if (mpi_Comm_create_keyval((any_fn)copy_nothing, (any_fn)finish_sends, &key, NULL) ==
+        MPI_SUCCESS)
         mpi_Comm_set_attr(MPI_COMM_SELF, key, NULL);
 }
 
