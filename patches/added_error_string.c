@@ -1,0 +1,54 @@
+/* MPICH tells a program's error codes from its own by one bit, and leaves that bit out of a code
+ * that is added to a predefined class. MPI_Error_string then looks among its own messages. */
+#include "calls/mpi.h"
+#include "shim/fix.h"
+
+#include <stdatomic.h>
+
+extern const struct fix added_error_string;
+
+/* MPICH's ERROR_DYN_MASK, and the field in which it numbers the added codes. */
+enum { ADDED_BIT = 0x40000000, NUMBER_SHIFT = 8, NUMBERS = 2048 };
+
+static atomic_int unmarked_codes[NUMBERS];
+
+static atomic_int *slot_of(int code)
+{
+    return &unmarked_codes[((unsigned)code >> NUMBER_SHIFT) % NUMBERS];
+}
+
+static int remember(struct error_code_call *call, const struct step *next)
+{
+    const int error = pass_on(call, next);
+    if (error == MPI_SUCCESS && !(*call->new_code & ADDED_BIT))
+        *slot_of(*call->new_code) = *call->new_code;
+    return error;
+}
+
+/* The program keeps the unmarked code, since MPI_Error_class is right only for that. */
+static int mark(struct error_code_call *call, const struct step *next)
+{
+    const int code = call->errorcode;
+    if (code != MPI_SUCCESS && *slot_of(code) == code && fix_engage(&added_error_string))
+        call->errorcode |= ADDED_BIT;
+    return pass_on(call, next);
+}
+
+static const char *prepare(const struct library *library)
+{
+    return library_is(library, LIBRARY_MPICH) ? NULL : "it relies on MPICH's error codes";
+}
+
+const struct fix added_error_string = {
+    .id = "added-error-string",
+    .summary = "MPI_Error_string gives another error's text for a code added to a predefined class",
+    .details = "The code is marked as the program's own on its way into MPI_Error_string. The "
+               "message that MPI_ERRORS_ARE_FATAL prints for it is still the wrong one.",
+    .calls = "MPI_Add_error_code",
+    .upstream = "https://github.com/pmodels/mpich/commit/0b7f962e10",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = {{LIBRARY_MPICH, .since = VERSION(3, 2, 0), .fixed_in = VERSION(4, 2, 0)}},
+    .prepare = prepare,
+    .hooks = HOOKS(ON(Add_error_code, remember), ON(Error_string, mark)),
+};
