@@ -23,7 +23,11 @@ PRINTF_LIKE(1, 2) void cli_error(const char *format, ...);
 /* The same with a pointer to the subcommand's --help. Returns EXIT_USAGE. */
 PRINTF_LIKE(2, 3) int cli_usage_error(const char *command, const char *format, ...);
 
-/* A new string. Without memory for it, the command ends. */
+/* The same for what getopt_long() refused, given short options that start with ":". */
+int cli_option_error(int refusal, char *const *argv);
+
+/* Zeroed memory, and a new string. Without memory for them, the command ends. */
+void *cli_allocate(size_t size);
 PRINTF_LIKE(1, 2) char *cli_format(const char *format, ...);
 
 enum colour { COLOUR_NONE, COLOUR_BOLD, COLOUR_RED, COLOUR_GREEN, COLOUR_YELLOW };
@@ -46,6 +50,9 @@ char *cli_data_path(const char *installed, const char *in_checkout);
 const char *harm_name(enum harm harm);
 const char *scope_name(enum fix_scope scope);
 char *affected_text(const struct fix *fix);
+
+/* The length of the longest id, for a column of them. */
+int widest_id(void);
 
 /* The fix with this id or, after a message with the nearest id, NULL. */
 const struct fix *cli_find_fix(const char *id);

@@ -80,10 +80,7 @@ static void print_row(const struct fix *fix)
 
 static void print_catalogue(void)
 {
-    int width = 0;
-    for (size_t i = 0; all_fixes[i]; i++)
-        if ((int)strlen(all_fixes[i]->id) > width)
-            width = (int)strlen(all_fixes[i]->id);
+    const int width = widest_id();
     printf("%s%-*s  %-13s  %-8s  %s%s\n", cli_colour(COLOUR_BOLD), width, "ID", "HARM", "SCOPE",
            "SYMPTOM", cli_colour(COLOUR_NONE));
     for (size_t i = 0; all_fixes[i]; i++) {

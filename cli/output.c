@@ -1,17 +1,31 @@
 /* Messages, colour and JSON. */
 #include "cli/cli.h"
 
+#include <getopt.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+_Noreturn static void end_for_memory(void)
+{
+    fputs("mpimend: out of memory\n", stderr);
+    exit(EXIT_USAGE);
+}
+
+void *cli_allocate(size_t size)
+{
+    void *memory = calloc(1, size);
+    if (!memory)
+        end_for_memory();
+    return memory;
+}
 
 PRINTF_LIKE(1, 0) static char *format_list(const char *format, va_list arguments)
 {
     char *text;
-    if (vasprintf(&text, format, arguments) < 0) {
-        fputs("mpimend: out of memory\n", stderr);
-        exit(EXIT_USAGE);
-    }
+    if (vasprintf(&text, format, arguments) < 0)
+        end_for_memory();
     return text;
 }
 
@@ -43,6 +57,16 @@ int cli_usage_error(const char *command, const char *format, ...)
     cli_error("%s (see `mpimend %s --help`)", text, command);
     free(text);
     return EXIT_USAGE;
+}
+
+int cli_option_error(int refusal, char *const *argv)
+{
+    const char *word = argv[optind - 1];
+    if (refusal == ':')
+        return cli_usage_error(argv[0], "%s needs a value", word);
+    if (strncmp(word, "--", 2) != 0)
+        return cli_usage_error(argv[0], "there is no option -%c", optopt);
+    return cli_usage_error(argv[0], "there is no option %s", word);
 }
 
 const char *cli_colour(enum colour colour)

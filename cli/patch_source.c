@@ -119,14 +119,13 @@ int command_patch_source(int argc, char **argv)
     static const struct option options[] = {
         {"apply", no_argument, NULL, 'a'}, {"help", no_argument, NULL, 'h'}, {0}};
     bool apply = false;
-    opterr = 0;
-    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         if (option == 'h') {
             fputs(usage, stdout);
             return EXIT_SUCCESS;
         }
         if (option != 'a')
-            return cli_usage_error(argv[0], "there is no option %s", argv[optind - 1]);
+            return cli_option_error(option, argv);
         apply = true;
     }
     if (argc - optind != 1)

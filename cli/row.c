@@ -59,3 +59,12 @@ const struct fix *cli_find_fix(const char *id)
         cli_error("there is no fix called %s; did you mean %s?", id, registry_nearest_id(id));
     return fix;
 }
+
+int widest_id(void)
+{
+    size_t width = 0;
+    for (size_t i = 0; all_fixes[i]; i++)
+        if (strlen(all_fixes[i]->id) > width)
+            width = strlen(all_fixes[i]->id);
+    return (int)width;
+}

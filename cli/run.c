@@ -6,6 +6,7 @@
 #include "cli/cli.h"
 #include "cli/launcher.h"
 #include "cli/run_options.h"
+#include "cli/scan/identify.h"
 #include "shim/job.h"
 #include "shim/settings.h"
 
@@ -65,6 +66,16 @@ static bool add_preload(const char *library)
     }
     append_to_list("LD_PRELOAD", library);
     return true;
+}
+
+static bool is_reachable(const char *program)
+{
+    char *path = program_path(program);
+    const char *obstacle = why_unreachable(path ? path : program);
+    if (obstacle)
+        cli_error("a fix is required, and no preload can mend %s: %s", program, obstacle);
+    free(path);
+    return !obstacle;
 }
 
 /* The library ends a rank that has a required fault and not its fix, but only once it is loaded. */
@@ -156,6 +167,8 @@ int command_run(int argc, char **argv)
         job_fail(EXIT_OURS);
 
     const enum launcher launcher = launcher_of(argv[0]);
+    if (required && !launcher && !is_reachable(argv[0]))
+        job_fail(EXIT_OURS);
     char **line = launcher ? line_for_launcher(launcher, argc, argv, required) : argv;
     return line ? execute(line) : EXIT_OURS;
 }

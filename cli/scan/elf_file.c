@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <link.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 /* The linker's name for this program's own ELF header. */
@@ -43,12 +45,19 @@ static const char *judge_status(const struct stat *status)
     return status->st_size == 0 ? "it is empty" : NULL;
 }
 
+static bool grants_privileges(int descriptor, mode_t mode)
+{
+    return (mode & S_ISUID) || ((mode & S_ISGID) && (mode & S_IXGRP)) ||
+           fgetxattr(descriptor, "security.capability", NULL, 0) > 0;
+}
+
 const char *elf_file_open(struct elf_file *file, const char *path)
 {
     *file = (struct elf_file){0};
-    if (stat(path, &file->status) != 0)
+    struct stat status;
+    if (stat(path, &status) != 0)
         return strerror(errno);
-    const char *problem = judge_status(&file->status);
+    const char *problem = judge_status(&status);
     if (problem)
         return problem;
 
@@ -58,10 +67,13 @@ const char *elf_file_open(struct elf_file *file, const char *path)
     elf_version(EV_CURRENT);
     file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
     problem = file->elf ? judge_contents(file) : "it is cut off or damaged: libelf cannot read it";
-    if (problem)
+    if (problem) {
         elf_file_close(file);
-    else
+    } else {
         elf_cntl(file->elf, ELF_C_FDREAD);
+        file->is_privileged =
+            elf_file_is_program(file) && grants_privileges(descriptor, status.st_mode);
+    }
     close(descriptor);
     return problem;
 }
@@ -132,10 +144,17 @@ static const char *text_at(const struct section *section, size_t offset)
     return memchr(text, '\0', section->data->d_size - offset) ? text : NULL;
 }
 
-const char *elf_file_interpreter(const struct elf_file *file)
+const char *elf_file_why_no_preload(const struct elf_file *file)
 {
     struct section section;
-    return find_section(file, ".interp", &section) ? text_at(&section, 0) : NULL;
+    const char *loader = find_section(file, ".interp", &section) ? text_at(&section, 0) : NULL;
+    if (file->is_privileged)
+        return "it is setuid or setgid or has capabilities, so the loader ignores LD_PRELOAD";
+    if (!loader && elf_file_is_program(file))
+        return "it is a static program, which takes no preload";
+    if (loader && strstr(loader, "/ld-musl-"))
+        return "it uses musl, and mpimend's library needs glibc";
+    return NULL;
 }
 
 static bool find_dynamic(const struct elf_file *file, GElf_Sxword tag, size_t nth, GElf_Dyn *entry,

@@ -4,12 +4,11 @@
 #include "shim/base.h"
 
 #include <gelf.h>
-#include <sys/stat.h>
 
 struct elf_file {
     Elf *elf;
     GElf_Ehdr header;
-    struct stat status;
+    bool is_privileged; /* a program that is setuid or setgid, or has capabilities */
 };
 
 /* Returns NULL, or why the file cannot be read. */
@@ -19,9 +18,10 @@ void elf_file_close(struct elf_file *file);
 /* NULL if one process could hold both this file and mpimend's own library, or else why not. */
 const char *elf_file_why_foreign(const struct elf_file *file);
 
-/* The dynamic loader that a program asks for. NULL for a library or a static program. */
-const char *elf_file_interpreter(const struct elf_file *file);
 bool elf_file_is_program(const struct elf_file *file);
+
+/* NULL, or why this program would not take our preload. */
+const char *elf_file_why_no_preload(const struct elf_file *file);
 
 /* The string of the dynamic section's nth entry with this tag, such as DT_NEEDED, or NULL. */
 const char *elf_file_dynamic(const struct elf_file *file, GElf_Sxword tag, size_t nth);

@@ -130,3 +130,15 @@ bool identify_file(const struct elf_file *file, enum api api, struct library *li
     }
     return true;
 }
+
+const char *why_unreachable(const char *path)
+{
+    struct elf_file file;
+    if (elf_file_open(&file, path))
+        return NULL;
+    const char *obstacle = elf_file_why_no_preload(&file);
+    if (!obstacle && holds_static_mpi(&file))
+        obstacle = "its MPI is linked in statically";
+    elf_file_close(&file);
+    return obstacle;
+}

@@ -1,15 +1,14 @@
 #include "cli/scan/process.h"
 
+#include "cli/cli.h"
 #include "cli/scan/cache.h"
 #include "cli/scan/tree.h"
-#include "cli/support.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/xattr.h>
 #include <utlist.h>
 
 static const char system_folders[] = "/usr/lib/x86_64-linux-gnu:/lib/x86_64-linux-gnu:"
@@ -101,7 +100,8 @@ static bool search_rpaths(const struct process *process, struct module *module)
 static bool search(const struct process *process, struct module *module)
 {
     const struct module *parent = module->needed_by;
-    const char *users_folders = process->is_privileged ? NULL : getenv("LD_LIBRARY_PATH");
+    const char *users_folders =
+        process->modules->file.is_privileged ? NULL : getenv("LD_LIBRARY_PATH");
     if (strchr(module->name, '/'))
         return open_module(process, module, module->name) == NULL;
     return search_rpaths(process, module) ||
@@ -180,15 +180,6 @@ static void load_components(struct process *process, const struct module *libmpi
     free(home);
 }
 
-static bool is_privileged(const char *root, const struct module *program)
-{
-    const mode_t mode = program->file.status.st_mode;
-    char *path = cli_format("%s%s", root, program->real_path);
-    const bool has_capabilities = getxattr(path, "security.capability", NULL, 0) > 0;
-    free(path);
-    return has_capabilities || (mode & S_ISUID) || ((mode & S_ISGID) && (mode & S_IXGRP));
-}
-
 const char *process_load(struct process *process, const char *root, const char *path)
 {
     *process = (struct process){.root = root};
@@ -196,7 +187,6 @@ const char *process_load(struct process *process, const char *root, const char *
     const char *problem = open_module(process, program, path);
     if (problem)
         return problem;
-    process->is_privileged = elf_file_is_program(&program->file) && is_privileged(root, program);
 
     load_needs(process, program);
     for (const struct module *module = program; module && !module->is_optional;

@@ -16,7 +16,6 @@ struct module {
 struct process {
     const char *root;
     struct module *modules; /* the program comes first */
-    bool is_privileged;     /* setuid, setgid or with capabilities */
 };
 
 /* Returns NULL, or why the program or library cannot be read. */

@@ -10,6 +10,7 @@
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool name_matches(const char *pattern, const char *path)
 {
@@ -72,24 +73,11 @@ static void add_libraries(struct survey *survey, const struct module *module, bo
     }
 }
 
-static const char *why_no_preload(const struct process *process)
-{
-    const struct elf_file *program = &process->modules->file;
-    const char *loader = elf_file_interpreter(program);
-    if (process->is_privileged)
-        return "it is setuid or setgid or has capabilities, so the loader ignores LD_PRELOAD";
-    if (!loader && elf_file_is_program(program))
-        return "it is a static program, which takes no preload";
-    if (loader && name_matches("ld-musl-*", loader))
-        return "it uses musl, and mpimend's library needs glibc";
-    return NULL;
-}
-
 static const char *add_file(struct survey *survey, const char *root, const char *path)
 {
     struct process process;
     const char *problem = process_load(&process, root, path);
-    const char *obstacle = problem ? NULL : why_no_preload(&process);
+    const char *obstacle = problem ? NULL : elf_file_why_no_preload(&process.modules->file);
     if (obstacle)
         add_note(&survey->warnings, cli_format("%s", obstacle));
 

@@ -1,7 +1,7 @@
 /* What a scan learns of one program, library or tree. */
 #pragma once
 
-#include "cli/support.h"
+#include "cli/cli.h"
 
 struct found_library {
     struct library library;

@@ -1,6 +1,6 @@
 #include "cli/selftest/command.h"
 
-#include "cli/support.h"
+#include "cli/cli.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -79,3 +79,17 @@ load cli
     program=$(build tests/loader/plain.c)
     run -125 "$LIMIT" 120 "${LAUNCHER[@]}" -n 1 "$program" : -n 1 "$MPIMEND" run --require reduce-in-place "$program"
 }
+
+@test "--require fails a program that no preload reaches: static, set-id or with a static MPI" {
+    need_stack debian-mpich
+    cc -static -o static -x c - <<<'int main(void) { return 0; }'
+    cc "${STACK_CFLAGS[@]}" -o static-mpi "$ROOT/tests/loader/plain.c" -l:libmpich.a -lucp -lucs \
+        -l:libhwloc.so.15 -lm
+    install -m 4700 /bin/true set-id
+    "$MPIMEND" run ./static
+    for case in 'static:a static program' set-id:setuid 'static-mpi:linked in statically'; do
+        run -125 "$MPIMEND" run --require reduce-in-place "./${case%:*}"
+        assert_contains "${case#*:}"
+    done
+    run -125 "$LIMIT" 120 "$MPIMEND" run --require reduce-in-place "${LAUNCHER[@]}" -n 1 ./static-mpi
+}
