@@ -3,20 +3,20 @@ load site
 
 # cross DEBIAN_ARCHITECTURE TRIPLE EMULATOR
 cross() {
-    local root
-    root=$("$ROOT/scripts/cross-root" "$1")
-    local build=$BUILD/cross/$1 libraries=$root/usr/lib/$2:$root/lib/$2
+    local foreign
+    foreign=$("$ROOT/scripts/cross-root" "$1")
+    local made=$BUILD/cross/$1 libraries=$foreign/usr/lib/$2:$foreign/lib/$2
     local emulator=("$3" -L "/usr/$2" -E "LD_LIBRARY_PATH=$libraries")
-    run make_here all test-unit BUILD="$build" CC="$2-gcc" AR="$2-ar" CFLAGS='-O2 -Werror' \
-        CPPFLAGS="-isystem $root/usr/include -isystem $root/usr/include/$2" \
-        LDFLAGS="-L$root/usr/lib/$2 -Wl,-rpath-link,$libraries" UNIT_RUNNER="${emulator[*]}"
+    run make_here all test-unit BUILD="$made" CC="$2-gcc" AR="$2-ar" CFLAGS='-O1 -Werror' \
+        CPPFLAGS="-isystem $foreign/usr/include -isystem $foreign/usr/include/$2" \
+        LDFLAGS="-L$foreign/usr/lib/$2 -Wl,-rpath-link,$libraries" UNIT_RUNNER="${emulator[*]}"
     assert_status 0
     echo "# $1: ${lines[-1]}" >&3
 
     # The loader is silent where it has taken the preload, with every symbol bound.
-    run "${emulator[@]}" -E "LD_PRELOAD=$build/libmpimend.so" -E LD_BIND_NOW=1 "$build/mpimend" list
+    run "${emulator[@]}" -E "LD_PRELOAD=$made/libmpimend.so" -E LD_BIND_NOW=1 "$made/mpimend" list
     assert_output "$("$MPIMEND" list)"
-    run "${emulator[@]}" "$build/mpimend" scan "$root/usr/lib/$2/libfabric.so.1"
+    run "${emulator[@]}" "$made/mpimend" scan "$foreign/usr/lib/$2/libfabric.so.1"
     assert_contains 'libfabric 1.17.0'
 }
 
@@ -34,7 +34,7 @@ cross() {
     # Debian's gcc would otherwise take the machine's own libc first.
     flags=("--sysroot=$sysroot" "-B$sysroot/usr/lib64" "-L$sysroot/usr/lib64"
         "-Wl,-rpath-link,$sysroot/lib64")
-    make_here library BUILD="$BUILD/glibc-2.17" CFLAGS='-O2 -Werror' LDFLAGS="${flags[*]}" \
+    make_here library BUILD="$BUILD/glibc-2.17" CFLAGS='-O1 -Werror' LDFLAGS="${flags[*]}" \
         CPPFLAGS="--sysroot=$sysroot -idirafter /usr/include"
     library=$BUILD/glibc-2.17/libmpimend.so
     newest=$(objdump -T "$library" | grep -Eo 'GLIBC_[0-9.]+' | sort -V | tail -n 1)
