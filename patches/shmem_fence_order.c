@@ -22,7 +22,7 @@ static const void *heap; /* NULL if it is not where the site asked for it */
 static atomic_ulong issued, completed;
 static atomic_bool issued_elsewhere;
 
-__attribute__((noinline)) static void note_static_store(shmem_context context, int pe)
+static void note_static_store(shmem_context context, int pe)
 {
     if (heap && !real_shmem_ptr(heap, pe))
         return;
@@ -32,46 +32,29 @@ __attribute__((noinline)) static void note_static_store(shmem_context context, i
         issued_elsewhere = true;
 }
 
-/* After the store, so that another thread's fence counts only what its quiet will wait for. */
-static int noted(int error, shmem_context context, int pe)
-{
-    note_static_store(context, pe);
-    return error;
-}
-
-static bool is_static(const void *remote)
-{
-    return object_holds(&executable, (uintptr_t)remote);
-}
-
-static int put(shmem_context context, void *remote, size_t size, void *local, int pe)
-{
-    if (!is_static(remote))
-        return behind.put(context, remote, size, local, pe);
-    return noted(behind.put(context, remote, size, local, pe), context, pe);
-}
-
-static int put_nbi(shmem_context context, void *remote, size_t size, void *local, int pe,
-                   void **handle)
-{
-    if (!is_static(remote))
-        return behind.put_nbi(context, remote, size, local, pe, handle);
-    return noted(behind.put_nbi(context, remote, size, local, pe, handle), context, pe);
-}
-
-/* The atomics that return before they are done. A set is a swap, and waits. */
-#define NOTED(name)                                                                           \
-    static int name(shmem_context context, void *remote, uint64_t value, size_t size, int pe) \
-    {                                                                                         \
-        if (!is_static(remote))                                                               \
-            return behind.name(context, remote, value, size, pe);                             \
-        return noted(behind.name(context, remote, value, size, pe), context, pe);             \
+/* A store is noted once it is under way, so that another thread's fence counts only what its quiet
+ * will wait for. Two functions, so that a store to the heap costs a comparison and a jump. */
+#define NOTED(name, parameters, arguments)                           \
+    __attribute__((noinline)) static int name##_to_static parameters \
+    {                                                                \
+        const int error = behind.name arguments;                     \
+        note_static_store(context, pe);                              \
+        return error;                                                \
+    }                                                                \
+    static int name parameters                                       \
+    {                                                                \
+        if (UNLIKELY(object_holds(&executable, (uintptr_t)remote)))  \
+            return name##_to_static arguments;                       \
+        return behind.name arguments;                                \
     }
 
-NOTED(add)
-NOTED(bit_and)
-NOTED(bit_or)
-NOTED(bit_xor)
+/* All that return before they are done. An atomic set is a swap, and waits. */
+NOTED(put, COPY_PARAMETERS, COPY_ARGUMENTS)
+NOTED(put_nbi, COPY_NBI_PARAMETERS, COPY_NBI_ARGUMENTS)
+NOTED(add, UPDATE_PARAMETERS, UPDATE_ARGUMENTS)
+NOTED(bit_and, UPDATE_PARAMETERS, UPDATE_ARGUMENTS)
+NOTED(bit_or, UPDATE_PARAMETERS, UPDATE_ARGUMENTS)
+NOTED(bit_xor, UPDATE_PARAMETERS, UPDATE_ARGUMENTS)
 
 static int fence(shmem_context context)
 {

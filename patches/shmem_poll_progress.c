@@ -3,46 +3,50 @@
 #include "shim/abi/shmem_modules.h"
 #include "shim/fix.h"
 
+#include <time.h>
+
 extern const struct fix shmem_poll_progress;
 
-/* Rare enough to vanish in the cost of the reads, and a few microseconds in a busy loop. */
-enum { READS_PER_PROGRESS = 256 };
+/* Progress costs as much as dozens of reads, so a busy loop makes it rarely. A loop that sleeps
+ * would then wait for minutes, and is found by the clock. */
+enum { READS_PER_PROGRESS = 4096, READS_PER_LOOK_AT_CLOCK = 32 };
 
 static struct shmem_entries behind;
 static PER_THREAD unsigned reads;
+static PER_THREAD long last_tick;
 
-static void count_read(void)
+static void progress_if_due(void)
 {
-    if (UNLIKELY(++reads % READS_PER_PROGRESS == 0) && fix_engage(&shmem_poll_progress))
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    if (reads % READS_PER_PROGRESS != 0 && now.tv_nsec == last_tick)
+        return;
+    last_tick = now.tv_nsec;
+    if (fix_engage(&shmem_poll_progress))
         shmem_runtime.progress();
 }
 
-static int get(shmem_context context, void *remote, size_t size, void *local, int pe)
-{
-    count_read();
-    return behind.get(context, remote, size, local, pe);
-}
-
-static int compare_swap(shmem_context context, void *remote, void *old, uint64_t condition,
-                        uint64_t value, size_t size, int pe)
-{
-    count_read();
-    return behind.compare_swap(context, remote, old, condition, value, size, pe);
-}
-
-#define COUNTED(name)                                                                            \
-    static int name(shmem_context context, void *remote, void *old, uint64_t value, size_t size, \
-                    int pe)                                                                      \
-    {                                                                                            \
-        count_read();                                                                            \
-        return behind.name(context, remote, old, value, size, pe);                               \
+/* Two functions, so that the usual way is a count and a jump. */
+#define COUNTED(name, parameters, arguments)                              \
+    __attribute__((noinline)) static int name##_after_progress parameters \
+    {                                                                     \
+        progress_if_due();                                                \
+        return behind.name arguments;                                     \
+    }                                                                     \
+    static int name parameters                                            \
+    {                                                                     \
+        if (UNLIKELY(++reads % READS_PER_LOOK_AT_CLOCK == 0))             \
+            return name##_after_progress arguments;                       \
+        return behind.name arguments;                                     \
     }
 
-COUNTED(fetch_add)
-COUNTED(fetch_and)
-COUNTED(fetch_or)
-COUNTED(fetch_xor)
-COUNTED(swap)
+COUNTED(get, COPY_PARAMETERS, COPY_ARGUMENTS)
+COUNTED(compare_swap, COMPARE_PARAMETERS, COMPARE_ARGUMENTS)
+COUNTED(fetch_add, FETCH_PARAMETERS, FETCH_ARGUMENTS)
+COUNTED(fetch_and, FETCH_PARAMETERS, FETCH_ARGUMENTS)
+COUNTED(fetch_or, FETCH_PARAMETERS, FETCH_ARGUMENTS)
+COUNTED(fetch_xor, FETCH_PARAMETERS, FETCH_ARGUMENTS)
+COUNTED(swap, FETCH_PARAMETERS, FETCH_ARGUMENTS)
 
 static void interpose(void)
 {
@@ -62,8 +66,9 @@ const struct fix shmem_poll_progress = {
     .id = "shmem-poll-progress",
     .summary = "a loop of shmem_atomic_fetch, shmem_g or shmem_test_lock never sees a store to "
                "static data",
-    .details = "Every 256th get or fetching atomic of a thread makes progress. A loop that reads "
-               "the word without calling the library cannot be helped.",
+    .details = "Gets and fetching atomics now make progress, once in 4,096 calls of a thread, or "
+               "once in 32 if they come slowly. A loop that reads the word without calling the "
+               "library cannot be helped.",
     .calls = "shmem_atomic_fetch shmem_atomic_fetch_add shmem_atomic_swap "
              "shmem_atomic_compare_swap shmem_g shmem_get shmem_test_lock",
     .harm = HARM_HANG,

@@ -1,6 +1,6 @@
 /* OpenSHMEM allows null pointers in a put or get of no elements. Open MPI ends the job because the
  * address is not symmetric, and without that check it would crash looking for the address's key.
- * Some 350 functions do so, and all through the same five table entries. */
+ * Hundreds of functions do so, all through the same five table entries. */
 #include "shim/abi/shmem_modules.h"
 #include "shim/fix.h"
 #include "shim/log.h"
@@ -34,7 +34,7 @@ static int is_symmetric(const void *address)
     return has_a_length(__builtin_return_address(0));
 }
 
-static int copy_nothing(size_t size)
+__attribute__((cold, noinline)) static int copy_nothing(size_t size)
 {
     if (size > 0) {
         log_fatal("a put or get of %zu bytes has NULL for its symmetric address", size);
@@ -44,29 +44,16 @@ static int copy_nothing(size_t size)
     return SHMEM_MODULE_SUCCESS;
 }
 
-static int put(shmem_context context, void *remote, size_t size, void *local, int pe)
-{
-    return LIKELY(remote) ? behind.put(context, remote, size, local, pe) : copy_nothing(size);
-}
+#define GUARDED(name, parameters, arguments)                                \
+    static int name parameters                                              \
+    {                                                                       \
+        return LIKELY(remote) ? behind.name arguments : copy_nothing(size); \
+    }
 
-static int get(shmem_context context, void *remote, size_t size, void *local, int pe)
-{
-    return LIKELY(remote) ? behind.get(context, remote, size, local, pe) : copy_nothing(size);
-}
-
-static int put_nbi(shmem_context context, void *remote, size_t size, void *local, int pe,
-                   void **handle)
-{
-    return LIKELY(remote) ? behind.put_nbi(context, remote, size, local, pe, handle)
-                          : copy_nothing(size);
-}
-
-static int get_nbi(shmem_context context, void *remote, size_t size, void *local, int pe,
-                   void **handle)
-{
-    return LIKELY(remote) ? behind.get_nbi(context, remote, size, local, pe, handle)
-                          : copy_nothing(size);
-}
+GUARDED(put, COPY_PARAMETERS, COPY_ARGUMENTS)
+GUARDED(get, COPY_PARAMETERS, COPY_ARGUMENTS)
+GUARDED(put_nbi, COPY_NBI_PARAMETERS, COPY_NBI_ARGUMENTS)
+GUARDED(get_nbi, COPY_NBI_PARAMETERS, COPY_NBI_ARGUMENTS)
 
 static void interpose(void)
 {

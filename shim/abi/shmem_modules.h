@@ -8,13 +8,28 @@
 
 /* Each returns SHMEM_MODULE_SUCCESS or an error. `remote` is the symmetric address. */
 enum { SHMEM_MODULE_SUCCESS = 0 };
-typedef int shmem_copy_fn(shmem_context context, void *remote, size_t size, void *local, int pe);
-typedef int shmem_copy_nbi_fn(shmem_context context, void *remote, size_t size, void *local, int pe,
-                              void **handle);
-typedef int shmem_update_fn(shmem_context context, void *remote, uint64_t value, size_t size,
-                            int pe);
-typedef int shmem_fetch_fn(shmem_context context, void *remote, void *old, uint64_t value,
-                           size_t size, int pe);
+
+/* The signatures that entries share, for a fix that treats several alike. */
+#define COPY_PARAMETERS (shmem_context context, void *remote, size_t size, void *local, int pe)
+#define COPY_ARGUMENTS (context, remote, size, local, pe)
+#define COPY_NBI_PARAMETERS \
+    (shmem_context context, void *remote, size_t size, void *local, int pe, void **handle)
+#define COPY_NBI_ARGUMENTS (context, remote, size, local, pe, handle)
+#define UPDATE_PARAMETERS (shmem_context context, void *remote, uint64_t value, size_t size, int pe)
+#define UPDATE_ARGUMENTS (context, remote, value, size, pe)
+#define FETCH_PARAMETERS \
+    (shmem_context context, void *remote, void *old, uint64_t value, size_t size, int pe)
+#define FETCH_ARGUMENTS (context, remote, old, value, size, pe)
+#define COMPARE_PARAMETERS                                                               \
+    (shmem_context context, void *remote, void *old, uint64_t condition, uint64_t value, \
+     size_t size, int pe)
+#define COMPARE_ARGUMENTS (context, remote, old, condition, value, size, pe)
+
+typedef int shmem_copy_fn COPY_PARAMETERS;
+typedef int shmem_copy_nbi_fn COPY_NBI_PARAMETERS;
+typedef int shmem_update_fn UPDATE_PARAMETERS;
+typedef int shmem_fetch_fn FETCH_PARAMETERS;
+typedef int shmem_compare_fn COMPARE_PARAMETERS;
 
 struct shmem_entries {
     int (*create_context)(long options, shmem_context *context);
@@ -26,8 +41,7 @@ struct shmem_entries {
 
     shmem_update_fn *add, *bit_and, *bit_or, *bit_xor;
     shmem_fetch_fn *fetch_add, *fetch_and, *fetch_or, *fetch_xor, *swap;
-    int (*compare_swap)(shmem_context context, void *remote, void *old, uint64_t condition,
-                        uint64_t value, size_t size, int pe);
+    shmem_compare_fn *compare_swap;
 
     int (*allocate)(size_t size, void **block);
     int (*is_symmetric)(const void *address);

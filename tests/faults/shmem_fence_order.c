@@ -8,7 +8,6 @@
  * bare rank: 0
  * tries: 3
  * fails on: debian-oshmem
- * also fails on: oshmem-4.1.1
  * healthy on: oshmem-5.0.11
  * also healthy on: oshmem-4.1.6
  */

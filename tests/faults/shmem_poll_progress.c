@@ -11,6 +11,7 @@
 #include "shmem_poll.h"
 
 #include <shmem.h>
+#include <unistd.h>
 
 static bool sees(int way)
 {
@@ -30,6 +31,9 @@ static bool sees(int way)
         return shmem_atomic_fetch_and(bits, 1, 0);
     case 6:
         return shmem_atomic_fetch_xor(bits, 0, 0);
+    case 7: /* slowly */
+        usleep(1000);
+        return shmem_atomic_fetch(&word, 0);
     default:
         return shmem_ctx_long_atomic_fetch_add(SHMEM_CTX_DEFAULT, &word, 0, 0);
     }
@@ -37,5 +41,5 @@ static bool sees(int way)
 
 int main(void)
 {
-    return poll_each_way(8, sees);
+    return poll_each_way(9, sees);
 }
