@@ -38,9 +38,13 @@ CLI_LIBS := -ljansson -lelf
 all: $(BUILD)/libmpimend.so $(BUILD)/mpimend ## build the library and the command
 library: $(BUILD)/libmpimend.so ## build the library alone
 
+# Two segments instead of four, and no start files, whose code lies at both ends of ours: each
+# mapping and each page touched shows in the start of every process on a cluster.
+LEAN_START := -nostartfiles -Wl,-z,noseparate-code
+
 $(BUILD)/libmpimend.so: $(core_objects) $(export_objects) $(GENERATED)/versions.map
 	@echo "  LINK  $@"
-	@$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-z,defs,-z,nodelete,-soname,libmpimend.so \
+	@$(CC) -shared $(CFLAGS) $(LDFLAGS) $(LEAN_START) -Wl,-z,defs,-z,nodelete,-soname,libmpimend.so \
 	    -Wl,--version-script=$(GENERATED)/versions.map -o $@ $(filter %.o,$^) $(CORE_LIBS)
 
 $(BUILD)/mpimend: $(cli_objects) $(core_objects)

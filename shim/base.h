@@ -18,5 +18,9 @@ _Static_assert(sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 /* A preloaded library's thread variables lie in the static block, and need no call to reach. */
 #define PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
 
+/* For what every process touches as it starts or exits. The loader has written to that page
+ * already, while one of .bss would cost a fault. */
+#define TOUCHED_BY_ALL __attribute__((section(".data")))
+
 /* A function of any type. It is cast back to its own type before a call. */
 typedef void (*any_fn)(void);

@@ -12,7 +12,7 @@
 
 enum moment { BEFORE_START, AFTER_EACH_START, AFTER_START, BEFORE_STOP };
 
-static _Atomic(pid_t) owner;
+static _Atomic(pid_t) owner TOUCHED_BY_ALL;
 
 /* Sessions may start in several threads at once, and one library's start may start another. */
 static pthread_mutex_t start_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;

@@ -11,7 +11,7 @@ struct search {
     struct object *found;
 };
 
-static size_t permanent_objects;
+static size_t permanent_objects TOUCHED_BY_ALL;
 
 static void describe(const struct dl_phdr_info *info, size_t order, struct object *object)
 {
