@@ -1,0 +1,91 @@
+/* For the reproducers of collectives: a verdict, and a call in each of its forms. */
+#pragma once
+
+#include <mpi.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#if MPI_VERSION >= 4 || (defined OPEN_MPI && OMPI_MAJOR_VERSION >= 5)
+#define INIT_OF(name) MPI_##name##_init
+#elif defined OPEN_MPI && OMPI_MAJOR_VERSION == 4
+#include <mpi-ext.h>
+#ifdef OMPI_HAVE_MPI_EXT_PCOLLREQ
+#define INIT_OF(name) MPIX_##name##_init
+#endif
+#endif
+
+enum form { BLOCKING, NONBLOCKING, PERSISTENT };
+static const char *const form_names[] = {"blocking", "non-blocking", "persistent"};
+
+#ifdef INIT_OF
+enum { FORMS = 3 };
+#define START_NEW(name, request, ...)                                                              \
+    (INIT_OF(name)(__VA_ARGS__, MPI_INFO_NULL, request), MPI_Start(request))
+#else
+enum { FORMS = 2 };
+#define START_NEW(name, request, ...) abort()
+#endif
+
+/* IN_FORM(form, Bcast, Ibcast, buffer, ...) runs the collective to its end. */
+#define IN_FORM(form, name, nonblocking_name, ...)                                                 \
+    do {                                                                                           \
+        MPI_Request started = MPI_REQUEST_NULL;                                                    \
+        if ((form) == BLOCKING)                                                                    \
+            MPI_##name(__VA_ARGS__);                                                               \
+        else if ((form) == NONBLOCKING)                                                            \
+            MPI_##nonblocking_name(__VA_ARGS__, &started);                                         \
+        else                                                                                       \
+            START_NEW(name, &started, __VA_ARGS__);                                                \
+        finish_request(&started);                                                                  \
+    } while (0)
+
+static inline void finish_request(MPI_Request *request)
+{
+    MPI_Wait(request, MPI_STATUS_IGNORE);
+    if (*request != MPI_REQUEST_NULL)
+        MPI_Request_free(request);
+}
+
+static int world_rank, world_size, failures;
+
+static inline void begin(int *argc, char ***argv)
+{
+    MPI_Init(argc, argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &world_size);
+}
+
+__attribute__((format(printf, 3, 4))) static inline void expect(long long got, long long wanted,
+                                                                const char *what, ...)
+{
+    enum { MOST_LINES = 8 };
+    if (got == wanted || failures++ >= MOST_LINES)
+        return;
+    char text[200];
+    va_list arguments;
+    va_start(arguments, what);
+    vsnprintf(text, sizeof text, what, arguments);
+    va_end(arguments);
+    printf("FAIL rank %d, %s: got %lld, wanted %lld\n", world_rank, text, got, wanted);
+    fflush(stdout);
+}
+
+static inline int verdict(void)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &failures, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    if (world_rank == 0 && !failures)
+        puts("PASS");
+    MPI_Finalize();
+    return failures != 0;
+}
+
+/* The even ranks facing the odd ones. */
+static inline MPI_Comm even_and_odd(void)
+{
+    MPI_Comm side, inter;
+    MPI_Comm_split(MPI_COMM_WORLD, world_rank % 2, world_rank, &side);
+    MPI_Intercomm_create(side, 0, MPI_COMM_WORLD, 1 - world_rank % 2, 0, &inter);
+    MPI_Comm_free(&side);
+    return inter;
+}
