@@ -8,11 +8,11 @@
 static struct op_kernels sum;
 
 /* These kernels load each vector before they store it, so the output may be one of the inputs. */
-#define WRAPPING_SUM(name, column)                                                                 \
-    static void name(const void *in, void *inout, int *count, mpi_type *type,                      \
-                     struct op_module *module)                                                     \
-    {                                                                                              \
-        sum.three_buffers[column](in, inout, inout, count, type, module);                          \
+#define WRAPPING_SUM(name, column)                                            \
+    static void name(const void *in, void *inout, int *count, mpi_type *type, \
+                     struct op_module *module)                                \
+    {                                                                         \
+        sum.three_buffers[column](in, inout, inout, count, type, module);     \
     }
 
 WRAPPING_SUM(add_int8, COLUMN_INT8)
@@ -54,7 +54,8 @@ static const char *prepare(const struct library *library)
 
 const struct fix avx_sum_saturates = {
     .id = "avx-sum-saturates",
-    .summary = "MPI_SUM of 8-bit and 16-bit integers saturates in some elements, and wraps in others",
+    .summary =
+        "MPI_SUM of 8-bit and 16-bit integers saturates in some elements, and wraps in others",
     .details = "Only on processors with AVX. The standard is silent on overflow; mended, every "
                "element wraps as in C and in other MPIs. Each kernel that is seen to saturate is "
                "replaced by the library's own three-buffer AVX kernel. No call is wrapped.",
@@ -65,5 +66,5 @@ const struct fix avx_sum_saturates = {
     .scope = SCOPE_RANK,
     .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0)}},
     .prepare = prepare,
-    .after_start = replace_saturating_kernels,
+    .after_each_start = replace_saturating_kernels,
 };

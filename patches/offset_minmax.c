@@ -25,5 +25,5 @@ const struct fix offset_minmax = {
     .scope = SCOPE_RANK,
     .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}},
     .prepare = prepare,
-    .after_start = use_int64_kernels,
+    .after_each_start = use_int64_kernels,
 };

@@ -44,5 +44,5 @@ const struct fix unsigned_minmax = {
                 {LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}},
     .prepare = prepare,
     .before_start = bypass_yaksa,
-    .after_start = use_uint64_kernels,
+    .after_each_start = use_uint64_kernels,
 };

@@ -22,5 +22,5 @@ int main(int argc, char **argv)
         {"uint16_t", MPI_SUM, MPI_UINT16_T, 50000, 40000, 24464},
     };
     check_kernels(kernels, sizeof kernels / sizeof *kernels);
-    return verdict();
+    return finish();
 }

@@ -1,10 +1,11 @@
-/* For the reproducers of collectives: a verdict, and a call in each of its forms. */
+/* For the reproducers of collectives: a call in each of its forms. */
 #pragma once
 
-#include <mpi.h>
+#include "expect.h"
+
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <sys/time.h>
 
 #if MPI_VERSION >= 4 || (defined OPEN_MPI && OMPI_MAJOR_VERSION >= 5)
 #define INIT_OF(name) MPI_##name##_init
@@ -20,24 +21,24 @@ static const char *const form_names[] = {"blocking", "non-blocking", "persistent
 
 #ifdef INIT_OF
 enum { FORMS = 3 };
-#define START_NEW(name, request, ...)                                                              \
-    (INIT_OF(name)(__VA_ARGS__, MPI_INFO_NULL, request), MPI_Start(request))
+#define MAKE(name, request, ...) INIT_OF(name)(__VA_ARGS__, MPI_INFO_NULL, request)
+#define START_NEW(name, request, ...) (MAKE(name, request, __VA_ARGS__), MPI_Start(request))
 #else
 enum { FORMS = 2 };
 #define START_NEW(name, request, ...) abort()
 #endif
 
 /* IN_FORM(form, Bcast, Ibcast, buffer, ...) runs the collective to its end. */
-#define IN_FORM(form, name, nonblocking_name, ...)                                                 \
-    do {                                                                                           \
-        MPI_Request started = MPI_REQUEST_NULL;                                                    \
-        if ((form) == BLOCKING)                                                                    \
-            MPI_##name(__VA_ARGS__);                                                               \
-        else if ((form) == NONBLOCKING)                                                            \
-            MPI_##nonblocking_name(__VA_ARGS__, &started);                                         \
-        else                                                                                       \
-            START_NEW(name, &started, __VA_ARGS__);                                                \
-        finish_request(&started);                                                                  \
+#define IN_FORM(form, name, nonblocking_name, ...)         \
+    do {                                                   \
+        MPI_Request started = MPI_REQUEST_NULL;            \
+        if ((form) == BLOCKING)                            \
+            MPI_##name(__VA_ARGS__);                       \
+        else if ((form) == NONBLOCKING)                    \
+            MPI_##nonblocking_name(__VA_ARGS__, &started); \
+        else                                               \
+            START_NEW(name, &started, __VA_ARGS__);        \
+        finish_request(&started);                          \
     } while (0)
 
 static inline void finish_request(MPI_Request *request)
@@ -47,37 +48,33 @@ static inline void finish_request(MPI_Request *request)
         MPI_Request_free(request);
 }
 
-static int world_rank, world_size, failures;
+static int world_rank, world_size;
 
 static inline void begin(int *argc, char ***argv)
 {
-    MPI_Init(argc, argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &world_rank);
+    world_rank = start(argc, argv);
     MPI_Comm_size(MPI_COMM_WORLD, &world_size);
 }
 
-__attribute__((format(printf, 3, 4))) static inline void expect(long long got, long long wanted,
-                                                                const char *what, ...)
+__attribute__((format(printf, 3, 4))) static inline void compare(long long got, long long wanted,
+                                                                 const char *what, ...)
 {
-    enum { MOST_LINES = 8 };
-    if (got == wanted || failures++ >= MOST_LINES)
+    if (got == wanted)
         return;
     char text[200];
+    const int used = snprintf(text, sizeof text, "rank %d, ", world_rank);
     va_list arguments;
     va_start(arguments, what);
-    vsnprintf(text, sizeof text, what, arguments);
+    vsnprintf(text + used, sizeof text - used, what, arguments);
     va_end(arguments);
-    printf("FAIL rank %d, %s: got %lld, wanted %lld\n", world_rank, text, got, wanted);
-    fflush(stdout);
+    expect(text, got, wanted);
 }
 
-static inline int verdict(void)
+/* End a rank that spins for long before the next call to this. It counts the rank's own processor
+ * time, so a busy machine does not set it off. */
+static inline void watch_for_hang(void)
 {
-    MPI_Allreduce(MPI_IN_PLACE, &failures, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-    if (world_rank == 0 && !failures)
-        puts("PASS");
-    MPI_Finalize();
-    return failures != 0;
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = 1}, NULL);
 }
 
 /* The even ranks facing the odd ones. */

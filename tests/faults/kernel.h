@@ -45,7 +45,7 @@ static inline void judge(const struct kernel_case *kernel, struct operands *got,
         long long value = 0, wanted = 0;
         memcpy(&value, (char *)got->room + i * width, width);
         memcpy(&wanted, &kernel->result, width);
-        expect(value, wanted, "%s in %s %s, element %zu", kernel->name, form, call, i);
+        compare(value, wanted, "%s in %s %s, element %zu", kernel->name, form, call, i);
     }
     *got = filled(kernel, 0);
 }

@@ -18,5 +18,5 @@ int main(int argc, char **argv)
         {"MPI_MAX", MPI_MAX, MPI_OFFSET, (uint64_t)-5, 7, 7},
     };
     check_kernels(kernels, sizeof kernels / sizeof *kernels);
-    return verdict();
+    return finish();
 }

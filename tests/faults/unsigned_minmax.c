@@ -25,5 +25,5 @@ int main(int argc, char **argv)
         BOTH(MPI_UINT16_T),      BOTH(MPI_UINT32_T),           BOTH(MPI_UINT64_T),
     };
     check_kernels(kernels, sizeof kernels / sizeof *kernels);
-    return verdict();
+    return finish();
 }
