@@ -1,0 +1,161 @@
+/* Above 2 KiB, MPICH's ch4 device reduces on each node, then among the nodes to rank 0, which sends
+ * the result to the root. Rank 0 enters the second stage with MPI_IN_PLACE, even if it is alone on
+ * its node and so had no first stage to fill that buffer. */
+#include "patches/collective/counts.h"
+#include "patches/collective/mpich_parameter.h"
+#include "shim/buffer.h"
+#include "shim/communicator.h"
+#include "shim/fix.h"
+#include "shim/narrow.h"
+
+#include <stdlib.h>
+
+extern const struct fix reduce_lone_root;
+
+enum { MOST_SAFE_BYTES = 2048 };
+
+/* The job's ranks and those on other nodes, as Hydra tells them; else 0. */
+static long job_ranks, ranks_elsewhere;
+
+static void count_ranks(void)
+{
+    const char *all = getenv("PMI_SIZE"), *here = getenv("MPI_LOCALNRANKS");
+    if (!all || !here || mpich_parameter_is_set("CLIQUES"))
+        return;
+    job_ranks = strtol(all, NULL, 10);
+    ranks_elsewhere = job_ranks - strtol(here, NULL, 10);
+}
+
+/* A communicator that the other nodes cannot fill has a second rank on this one. */
+static bool may_be_alone(mpi_comm comm)
+{
+    const int size = comm_size(comm);
+    return size > job_ranks || size <= ranks_elsewhere + 1;
+}
+
+static bool is_in_two_stages(const struct reduce_call *call)
+{
+    int commutes = 0;
+    return comm_size(call->comm) > 2 && !comm_is_inter(call->comm) && call->root >= 0 &&
+           call->root < comm_size(call->comm) && call->op != MPI_OP_NULL &&
+           block_bytes(call->count, call->datatype) > MOST_SAFE_BYTES &&
+           mpi_Op_commutative(call->op, &commutes) == MPI_SUCCESS && commutes;
+}
+
+static bool holds_data(const void *buffer, const struct reduce_call *call)
+{
+    struct buffer_span span;
+    return buffer != MPI_IN_PLACE && buffer_span(call->count, call->datatype, &span) &&
+           (buffer || span.first != 0);
+}
+
+/* This copy takes the place of one that the library would make. */
+static int reduce_in_place_at_0(struct reduce_call *call, const struct step *next)
+{
+    const int error =
+        buffer_transfer(call->recvbuf, call->sendbuf, call->count, call->datatype, call->comm);
+    if (error != MPI_SUCCESS)
+        return comm_raise(call->comm, error);
+    call->sendbuf = MPI_IN_PLACE;
+    return pass_on(call, next);
+}
+
+/* A scatter with one block is a message that the program's own receives cannot match. `counts` has
+ * room for rank 0's counts and displacements, all 0. */
+static int forward(const struct reduce_call *call, const void *sum, mpi_count *counts)
+{
+    const bool large = !narrow_fits(call->count), is_root = comm_rank(call->comm) == call->root;
+    const mpi_count *displacements = NULL;
+    if (counts) {
+        counts_set(counts, large, (size_t)call->root, call->count);
+        displacements = counts + comm_size(call->comm);
+    }
+    void *const to = is_root ? call->recvbuf : NULL;
+    const mpi_count count = is_root ? call->count : 0;
+    if (large)
+        return mpi_Scatterv_c(sum, counts, displacements, call->datatype, to, count, call->datatype,
+                              0, call->comm);
+    return mpi_Scatterv(sum, (const int *)counts, (const int *)displacements, call->datatype, to,
+                        (int)count, call->datatype, 0, call->comm);
+}
+
+static int reduce_and_forward(const struct reduce_call *call, const struct step *next,
+                              const void *from, void *sum, mpi_count *counts)
+{
+    struct reduce_call to_0 = *call;
+    to_0.sendbuf = from;
+    to_0.recvbuf = sum;
+    to_0.root = 0;
+    const int error = pass_on(&to_0, next);
+    return error == MPI_SUCCESS ? forward(call, sum, counts) : error;
+}
+
+/* The library's own steps in its own order, so that rounding stays the same. */
+static int reduce_through_0(const struct reduce_call *call, const struct step *next,
+                            const void *mine)
+{
+    if (comm_rank(call->comm) != 0)
+        return reduce_and_forward(call, next, mine, NULL, NULL);
+    struct buffer_copy sum = {0};
+    mpi_count *const counts = calloc(2 * (size_t)comm_size(call->comm), sizeof *counts);
+    int error =
+        counts ? buffer_copy(&sum, mine, call->count, call->datatype, call->comm) : MPI_ERR_NO_MEM;
+    if (error == MPI_SUCCESS) {
+        error = reduce_and_forward(call, next, MPI_IN_PLACE, sum.address, counts);
+        buffer_release(&sum);
+    } else {
+        comm_raise(call->comm, error);
+    }
+    free(counts);
+    return error;
+}
+
+__attribute__((noinline)) static int mend(struct reduce_call *call, const struct step *next)
+{
+    if (!is_in_two_stages(call))
+        return pass_on(call, next);
+    const int rank = comm_rank(call->comm);
+    const bool at_risk = rank == 0 && may_be_alone(call->comm);
+    if (call->root == 0) {
+        const bool acts = at_risk && call->sendbuf != call->recvbuf &&
+                          holds_data(call->sendbuf, call) && holds_data(call->recvbuf, call) &&
+                          fix_engage(&reduce_lone_root);
+        return acts ? reduce_in_place_at_0(call, next) : pass_on(call, next);
+    }
+    const bool in_place = rank == call->root && call->sendbuf == MPI_IN_PLACE;
+    const void *const mine = in_place ? call->recvbuf : call->sendbuf;
+    if (!holds_data(mine, call) || !fix_engage_all_ranks(&reduce_lone_root, at_risk))
+        return pass_on(call, next);
+    return reduce_through_0(call, next, mine);
+}
+
+/* The top bits of an MPICH handle are 01 for a basic type, and none of those exceeds 32 bytes. */
+static int watch(struct reduce_call *call, const struct step *next)
+{
+    const bool is_small =
+        call->count <= MOST_SAFE_BYTES / 32 && (uint32_t)(uintptr_t)call->datatype >> 30 == 1;
+    return LIKELY(is_small) ? pass_on(call, next) : mend(call, next);
+}
+
+static const char *prepare(const struct library *library)
+{
+    const bool is_mpich = library_is(library, LIBRARY_MPICH) && mpi_layout.abi == ABI_MPICH;
+    return is_mpich ? NULL : "it follows the steps of MPICH's reduce";
+}
+
+const struct fix reduce_lone_root = {
+    .id = "reduce-lone-root",
+    .summary = "MPI_Reduce of more than 2 KiB leaves out rank 0's data if it is alone on its node",
+    .details = "At root 0, that rank copies its data and reduces in place, whatever the others do. "
+               "At any other root the repair is job-wide: all reduce to rank 0, which forwards the "
+               "result. Where that may not act, rank 0 says so unless the launcher shows that it "
+               "has company.",
+    .calls = "MPI_Reduce",
+    .upstream = "https://github.com/pmodels/mpich/issues/6893",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = {{LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 3)}},
+    .prepare = prepare,
+    .before_start = count_ranks,
+    .hooks = HOOKS(ON_FORMS(Reduce, BLOCKING, watch)),
+};
