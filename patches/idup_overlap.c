@@ -1,0 +1,196 @@
+/* Open MPI's MPI_Comm_idup agrees on a context id by several allreduces on the parent, which it
+ * starts from the progress loop. Each takes the parent's next collective tag, so where the program
+ * starts another collective meanwhile, the ranks can number them differently and cross them.
+ *
+ * The library can also agree by point-to-point messages under a given tag, as it does for
+ * MPI_Comm_create_group. One allreduce, started within MPI_Comm_idup and so in order, picks that
+ * tag. It also keeps the agreement from starting before every rank has made the call: one under a
+ * negative tag has precedence over all others in the process, and would hold them up. */
+#include "shim/communicator.h"
+#include "shim/fix.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+extern const struct fix idup_overlap;
+
+enum {
+    AGREE_IN_GROUP = 0x200, /* OMPI_COMM_CID_GROUP */
+    OUT_OF_RESOURCE = -2,   /* OMPI_ERR_OUT_OF_RESOURCE */
+    TAG_COUNT = 4096,
+    /* Below the tags of the collectives, and far from the first of them when a transport keeps only
+     * the low 18 or 24 bits. */
+    FIRST_TAG = -(1 << 30) - (1 << 21) - (1 << 16),
+};
+
+struct duplicate {
+    LIST_ENTRY(duplicate) link;
+    mpi_comm parent, fresh;
+    bool is_mended;
+    int64_t turn;      /* the largest of the ranks' counts of duplicates */
+    mpi_request vote;  /* the allreduce that finds it */
+    mpi_request gate;  /* stands for the vote, and then the agreement */
+    atomic_int owners; /* the call, and the steps that follow, perhaps in another thread */
+};
+
+static LIST_HEAD(, duplicate) pending;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* By its parent, or else by its new communicator or its gate. */
+static struct duplicate *find(const void *handle, bool by_parent)
+{
+    struct duplicate *at;
+    pthread_mutex_lock(&lock);
+    for (at = LIST_FIRST(&pending); at; at = LIST_NEXT(at, link))
+        if (by_parent ? at->parent == handle : at->fresh == handle || at->gate == handle)
+            break;
+    pthread_mutex_unlock(&lock);
+    return at;
+}
+
+static void release(struct duplicate *duplicate)
+{
+    if (--duplicate->owners == 0)
+        free(duplicate);
+}
+
+static void retire(struct duplicate *duplicate)
+{
+    pthread_mutex_lock(&lock);
+    LIST_REMOVE(duplicate, link);
+    pthread_mutex_unlock(&lock);
+    release(duplicate);
+}
+
+static int tag_of(const struct duplicate *duplicate)
+{
+    return FIRST_TAG - (int)(duplicate->turn % TAG_COUNT);
+}
+
+/* Two ranks may speak: one whose steps have taken the others' collectives sees no overlap. */
+static void tell_of_overlap(mpi_comm comm)
+{
+    if (!fix_is_active(&idup_overlap) && find(comm, true))
+        fix_engage_as(&idup_overlap, comm_rank(comm) < 2);
+}
+
+static int begin(mpi_comm comm, void *hints, struct mpi_comm_cell *newcomm,
+                 struct mpi_request_cell *request)
+{
+    static _Atomic int64_t turns;
+    if (comm_size(comm) < 2 || comm_is_inter(comm))
+        return mpi_ompi_comm_idup_with_info(comm, hints, (mpi_comm *)newcomm,
+                                            (mpi_request *)request);
+    tell_of_overlap(comm);
+    struct duplicate *const duplicate = malloc(sizeof *duplicate);
+    if (!duplicate)
+        return OUT_OF_RESOURCE;
+    *duplicate = (struct duplicate){.parent = comm, .turn = turns++, .owners = 2};
+    duplicate->is_mended = fix_engage_as(&idup_overlap, false);
+    if (!duplicate->is_mended) {
+        fix_arm(&idup_overlap);
+    } else if (mpi_Iallreduce(MPI_IN_PLACE, &duplicate->turn, 1, MPI_INT64_T, MPI_MAX, comm,
+                              &duplicate->vote) != MPI_SUCCESS) {
+        free(duplicate);
+        return OUT_OF_RESOURCE;
+    }
+    pthread_mutex_lock(&lock);
+    LIST_INSERT_HEAD(&pending, duplicate, link);
+    pthread_mutex_unlock(&lock);
+
+    /* The library stores the new communicator before it lets the next step run. If it fails, the
+     * record stays, since the vote may still write to it. */
+    const int error =
+        mpi_ompi_comm_idup_with_info(comm, hints, &duplicate->fresh, (mpi_request *)request);
+    mpi_comm_store(newcomm, 0, duplicate->fresh);
+    release(duplicate);
+    return error;
+}
+
+static int agree_after_vote(mpi_request gate)
+{
+    struct duplicate *const duplicate = find(gate, false);
+    duplicate->gate = NULL; /* the library will use that request again */
+    const int tag = tag_of(duplicate);
+    mpi_request agreement;
+    const int error = mpi_ompi_comm_nextcid_nb(duplicate->fresh, duplicate->parent, NULL, &tag,
+                                               NULL, false, AGREE_IN_GROUP, &agreement);
+    return error ? error : mpi_ompi_comm_request_schedule_append(gate, NULL, &agreement, 1);
+}
+
+static int agree(mpi_comm fresh, mpi_comm comm, mpi_comm bridge, const void *first,
+                 const void *second, bool sends_first, int mode, struct mpi_request_cell *request)
+{
+    struct duplicate *const duplicate = find(fresh, false);
+    if (!duplicate && comm)
+        tell_of_overlap(comm);
+    if (!duplicate || !duplicate->is_mended)
+        return mpi_ompi_comm_nextcid_nb(fresh, comm, bridge, first, second, sends_first, mode,
+                                        (mpi_request *)request);
+    duplicate->gate = mpi_ompi_comm_request_get();
+    if (!duplicate->gate)
+        return OUT_OF_RESOURCE;
+    mpi_request_store(request, 0, duplicate->gate);
+    const int error = mpi_ompi_comm_request_schedule_append(
+        duplicate->gate, (any_fn)agree_after_vote, &duplicate->vote, 1);
+    if (!error)
+        mpi_ompi_comm_request_start(duplicate->gate);
+    return error;
+}
+
+static int activate(struct mpi_comm_cell *newcomm, mpi_comm comm, mpi_comm bridge,
+                    const void *first, const void *second, bool sends_first, int mode,
+                    struct mpi_request_cell *request)
+{
+    struct duplicate *const duplicate = find(mpi_comm_load(newcomm, 0), false);
+    const int tag = duplicate ? tag_of(duplicate) : 0;
+    if (duplicate && duplicate->is_mended) {
+        first = &tag;
+        mode = AGREE_IN_GROUP;
+    }
+    if (duplicate)
+        retire(duplicate);
+    return mpi_ompi_comm_activate_nb((mpi_comm *)newcomm, comm, bridge, first, second, sends_first,
+                                     mode, (mpi_request *)request);
+}
+
+static int watch_collective(struct collective_call *call, const struct step *next)
+{
+    tell_of_overlap(call->comm);
+    return pass_on(call, next);
+}
+
+static int watch_reduce(struct reduce_call *call, const struct step *next)
+{
+    tell_of_overlap(call->comm);
+    return pass_on(call, next);
+}
+
+static const char *prepare(const struct library *library)
+{
+    const bool is_known = library_is(library, LIBRARY_OPEN_MPI) && library_is_known(library);
+    return is_known && mpi_has(ompi_comm_request_get) && mpi_has(ompi_comm_nextcid_nb)
+               ? NULL
+               : "it needs the inner steps of Open MPI's MPI_Comm_idup";
+}
+
+const struct fix idup_overlap = {
+    .id = "idup-overlap",
+    .summary = "Collectives started while MPI_Comm_idup is under way give wrong results, or hang",
+    .details =
+        "The duplicate's context id is agreed under a tag of its own, and the call stays "
+        "non-blocking. It covers intracommunicators, with up to 4096 duplicates begun while "
+        "an earlier one is unfinished. A libmpi linked with -Bsymbolic-functions keeps these "
+        "steps to itself, and is not mended.",
+    .calls = "MPI_Comm_idup MPI_Comm_idup_with_info",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_JOB,
+    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}},
+    .prepare = prepare,
+    .hooks = HOOKS(REPLACE(ompi_comm_idup_with_info, begin), REPLACE(ompi_comm_nextcid_nb, agree),
+                   REPLACE(ompi_comm_activate_nb, activate)),
+    .late_hooks = HOOKS(ON_FAMILY_FORMS(collective, NONBLOCKING | PERSISTENT, watch_collective),
+                        ON_FAMILY_FORMS(reduce, NONBLOCKING | PERSISTENT, watch_reduce)),
+};
