@@ -1,0 +1,64 @@
+/* Open MPI's in-place MPI_Alltoallv packs each block into one spare buffer, which it sizes for the
+ * rank's own block and not for the largest. The own block stays where it is, so its count serves
+ * nothing else. */
+#include "patches/collective/counts.h"
+#include "shim/communicator.h"
+#include "shim/fix.h"
+
+#include <stdlib.h>
+
+extern const struct fix alltoallv_in_place;
+
+static mpi_count largest_of(union mpi_counts counts, bool large, size_t length)
+{
+    mpi_count largest = 0;
+    for (size_t i = 0; i < length; i++)
+        if (mpi_counts_at(counts, large, i) > largest)
+            largest = mpi_counts_at(counts, large, i);
+    return largest;
+}
+
+static int claim_the_largest(struct collective_call *call, const struct step *next)
+{
+    if (call->sendbuf != MPI_IN_PLACE || !call->recvcounts.wide || comm_size(call->comm) < 2 ||
+        comm_is_inter(call->comm))
+        return pass_on(call, next);
+    const bool large = call->symbol->large;
+    const size_t size = (size_t)comm_size(call->comm), rank = (size_t)comm_rank(call->comm);
+    const mpi_count own = mpi_counts_at(call->recvcounts, large, rank);
+    const mpi_count largest = largest_of(call->recvcounts, large, size);
+    if (own < 0 || own == largest || !fix_engage(&alltoallv_in_place))
+        return pass_on(call, next);
+
+    mpi_count *const counts = malloc(size * sizeof *counts);
+    if (!counts)
+        return comm_raise(call->comm, MPI_ERR_NO_MEM);
+    memcpy(counts, call->recvcounts.wide, size * (large ? sizeof(mpi_count) : sizeof(int)));
+    counts_set(counts, large, rank, largest);
+    call->recvcounts = counts_in(counts);
+    const int error = pass_on(call, next);
+    free(counts);
+    return error;
+}
+
+/* Other libraries may send a rank its own block. */
+static const char *prepare(const struct library *library)
+{
+    const bool skips_own_block =
+        library_is(library, LIBRARY_OPEN_MPI) && library->version >= VERSION(4, 1, 2);
+    return skips_own_block ? NULL : "this library has another in-place algorithm";
+}
+
+const struct fix alltoallv_in_place = {
+    .id = "alltoallv-in-place",
+    .summary =
+        "MPI_Alltoallv with MPI_IN_PLACE loses data unless a rank's own block is its largest",
+    .details = "The rank's own count, which moves nothing, is raised to the largest.",
+    .calls = "MPI_Alltoallv",
+    .upstream = "https://github.com/open-mpi/ompi/commit/ac98b329ca",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 2), .fixed_in = VERSION(4, 1, 3)}},
+    .prepare = prepare,
+    .hooks = HOOKS(ON_FORMS(Alltoallv, BLOCKING, claim_the_largest)),
+};
