@@ -1,8 +1,8 @@
 /* Open MPI's coll/inter component routes the v collectives through each group's first rank, which
  * takes the other ranks' counts for counts of its own datatype. The non-blocking forms send
  * straight to each rank. */
+#include "patches/collective/start_and_wait.h"
 #include "shim/communicator.h"
-#include "shim/fix.h"
 #include "shim/type_contents.h"
 
 extern const struct fix intercomm_v_counts;
@@ -17,15 +17,11 @@ static bool is_worth_telling(const struct collective_call *call)
     return comm_rank(call->comm) < 2 && type != MPI_DATATYPE_NULL && !type_is_predefined(type);
 }
 
-static int start_and_wait(struct collective_call *call, const struct step *next)
+static int watch(struct collective_call *call, const struct step *next)
 {
     if (!comm_is_inter(call->comm) || !fix_engage_as(&intercomm_v_counts, is_worth_telling(call)))
         return pass_on(call, next);
-    mpi_request request = NULL;
-    call->request = (struct mpi_request_cell *)&request;
-    const int error = reissue(call, &intercomm_v_counts, call->symbol->function, NONBLOCKING,
-                              call->symbol->large);
-    return error == MPI_SUCCESS ? mpi_Wait(&request, MPI_STATUS_IGNORE) : error;
+    return start_and_wait(&call->head, &call->request, &intercomm_v_counts);
 }
 
 const struct fix intercomm_v_counts = {
@@ -36,7 +32,6 @@ const struct fix intercomm_v_counts = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
     .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}},
-    .hooks = HOOKS(ON_FORMS(Scatterv, BLOCKING, start_and_wait),
-                   ON_FORMS(Gatherv, BLOCKING, start_and_wait),
-                   ON_FORMS(Allgatherv, BLOCKING, start_and_wait)),
+    .hooks = HOOKS(ON_FORMS(Scatterv, BLOCKING, watch), ON_FORMS(Gatherv, BLOCKING, watch),
+                   ON_FORMS(Allgatherv, BLOCKING, watch)),
 };

@@ -3,6 +3,7 @@
  * its node and so had no first stage to fill that buffer. */
 #include "patches/collective/counts.h"
 #include "patches/collective/mpich_parameter.h"
+#include "patches/collective/start_and_wait.h"
 #include "shim/buffer.h"
 #include "shim/communicator.h"
 #include "shim/fix.h"
@@ -36,8 +37,8 @@ static bool may_be_alone(mpi_comm comm)
 static bool is_in_two_stages(const struct reduce_call *call)
 {
     int commutes = 0;
-    return comm_size(call->comm) > 2 && !comm_is_inter(call->comm) && call->root >= 0 &&
-           call->root < comm_size(call->comm) && call->op != MPI_OP_NULL &&
+    const int size = comm_size(call->comm);
+    return size > 2 && call->root >= 0 && call->root < size && call->op != MPI_OP_NULL &&
            block_bytes(call->count, call->datatype) > MOST_SAFE_BYTES &&
            mpi_Op_commutative(call->op, &commutes) == MPI_SUCCESS && commutes;
 }
@@ -110,8 +111,38 @@ static int reduce_through_0(const struct reduce_call *call, const struct step *n
     return error;
 }
 
+/* What this rank's group reduces for the other. */
+static mpi_count bytes_given(const struct reduce_call *call)
+{
+    const unsigned function = call->symbol->function;
+    mpi_count count = function == CALL_Reduce && call->root < 0 ? 0 : call->count;
+    if (function == CALL_Reduce_scatter_block)
+        count *= comm_size(call->comm);
+    for (int rank = 0; call->recvcounts.wide && rank < comm_size(call->comm); rank++)
+        count += mpi_counts_at(call->recvcounts, call->symbol->large, (size_t)rank);
+    return block_bytes(count, call->datatype);
+}
+
+/* Each group reduces to its rank 0, on a communicator that no call of ours can name. The
+ * non-blocking forms take other steps. Every rank must make the same choice, and in MPI_Reduce
+ * those beside the root do not know the size. */
+static int mend_between_groups(struct reduce_call *call, const struct step *next)
+{
+    const int size = comm_size(call->comm);
+    const bool is_large = bytes_given(call) > MOST_SAFE_BYTES;
+    const bool at_risk =
+        is_large && size > 2 && comm_rank(call->comm) == 0 && may_be_alone(call->comm);
+    if ((size < 3 && comm_peers(call->comm) < 3) ||
+        (!is_large && call->symbol->function != CALL_Reduce) ||
+        !fix_engage_all_ranks(&reduce_lone_root, at_risk))
+        return pass_on(call, next);
+    return start_and_wait(&call->head, &call->request, &reduce_lone_root);
+}
+
 __attribute__((noinline)) static int mend(struct reduce_call *call, const struct step *next)
 {
+    if (comm_is_inter(call->comm))
+        return mend_between_groups(call, next);
     if (!is_in_two_stages(call))
         return pass_on(call, next);
     const int rank = comm_rank(call->comm);
@@ -129,12 +160,30 @@ __attribute__((noinline)) static int mend(struct reduce_call *call, const struct
     return reduce_through_0(call, next, mine);
 }
 
-/* The top bits of an MPICH handle are 01 for a basic type, and none of those exceeds 32 bytes. */
-static int watch(struct reduce_call *call, const struct step *next)
+/* The top bits of an MPICH handle are 01 for the predefined communicators and the basic types. */
+static bool is_built_in(const void *handle)
 {
-    const bool is_small =
-        call->count <= MOST_SAFE_BYTES / 32 && (uint32_t)(uintptr_t)call->datatype >> 30 == 1;
-    return LIKELY(is_small) ? pass_on(call, next) : mend(call, next);
+    return (uint32_t)(uintptr_t)handle >> 30 == 1;
+}
+
+static bool is_small(const struct reduce_call *call)
+{
+    enum { LARGEST_BASIC_TYPE = 32 };
+    return call->count <= MOST_SAFE_BYTES / LARGEST_BASIC_TYPE && is_built_in(call->datatype);
+}
+
+static int watch_reduce(struct reduce_call *call, const struct step *next)
+{
+    if (LIKELY(is_small(call) && is_built_in(call->comm)))
+        return pass_on(call, next);
+    return mend(call, next);
+}
+
+static int watch_others(struct reduce_call *call, const struct step *next)
+{
+    if (LIKELY(is_built_in(call->comm)) || !comm_is_inter(call->comm))
+        return pass_on(call, next);
+    return mend_between_groups(call, next);
 }
 
 static const char *prepare(const struct library *library)
@@ -146,16 +195,21 @@ static const char *prepare(const struct library *library)
 const struct fix reduce_lone_root = {
     .id = "reduce-lone-root",
     .summary = "MPI_Reduce of more than 2 KiB leaves out rank 0's data if it is alone on its node",
-    .details = "At root 0, that rank copies its data and reduces in place, whatever the others do. "
-               "At any other root the repair is job-wide: all reduce to rank 0, which forwards the "
-               "result. Where that may not act, rank 0 says so unless the launcher shows that it "
-               "has company.",
-    .calls = "MPI_Reduce",
+    .details =
+        "At root 0, that rank copies its data and reduces in place, whatever the others do. "
+        "At any other root the repair is job-wide: all reduce to rank 0, which forwards the "
+        "result. So it is on an intercommunicator, where the other reductions have the fault "
+        "too and the non-blocking forms take their place. Where these may not act, rank 0 "
+        "says so unless the launcher shows that it has company.",
+    .calls = "MPI_Reduce MPI_Allreduce MPI_Reduce_scatter*",
     .upstream = "https://github.com/pmodels/mpich/issues/6893",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = {{LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 3)}},
     .prepare = prepare,
     .before_start = count_ranks,
-    .hooks = HOOKS(ON_FORMS(Reduce, BLOCKING, watch)),
+    .hooks =
+        HOOKS(ON_FORMS(Reduce, BLOCKING, watch_reduce), ON_FORMS(Allreduce, BLOCKING, watch_others),
+              ON_FORMS(Reduce_scatter, BLOCKING, watch_others),
+              ON_FORMS(Reduce_scatter_block, BLOCKING, watch_others)),
 };

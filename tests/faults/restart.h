@@ -68,7 +68,6 @@ static inline void check_restarts(struct restart test)
     strided = committed(strided);
     fill(&test, rank, peers, 1);
     MPI_Request request = make_request(&test, strided);
-    MPI_Type_free(&strided);
     for (int round = 1; round <= starts; round++) {
         fill(&test, rank, peers, round);
         watch_for_hang();
@@ -81,6 +80,7 @@ static inline void check_restarts(struct restart test)
                     "start %d, element %d of all", round, i);
     }
     MPI_Request_free(&request);
+    MPI_Type_free(&strided);
 }
 #else
 static inline void check_restarts(struct restart test)
