@@ -70,3 +70,13 @@ CASES
     across_a_job cp next/libmpimend.so tree/lib/
     assert_failure
 }
+
+@test "a build without headers names each package that it lacks, all at once" {
+    run make_here -j1 BUILD="$PWD/build" CPPFLAGS=-nostdinc
+    assert_failure
+    for package in libfabric-dev libdw-dev uthash-dev libjansson-dev libelf-dev; do
+        assert_contains "install $package"
+    done
+    run make_here library BUILD="$PWD/build" CC=no-such-cc
+    assert_contains 'needs a C compiler, and no-such-cc is not on the PATH'
+}
