@@ -35,6 +35,8 @@ static void give_back(struct opal_convertor *convertor)
 static int unpack(struct opal_convertor *convertor, struct iovec *iov, uint32_t *iov_count,
                   size_t *bytes)
 {
+    if (engine_copy_plain(convertor, iov, *iov_count, bytes))
+        return 1;
     if (!engine_takes(convertor)) {
         give_back(convertor);
         return real_opal_convertor_unpack(convertor, iov, iov_count, bytes);

@@ -21,6 +21,7 @@ struct record {
 struct slot {
     _Atomic(const struct opal_object *) datatype;
     struct shape *shape;
+    const struct opal_object *met_once; /* has no record yet; under the lock */
 };
 
 enum { SLOT_BITS = 8 };
@@ -51,6 +52,8 @@ static void forget_and_destruct(struct opal_object *datatype)
     pthread_mutex_lock(&lock);
     if (slot->datatype == datatype)
         slot->datatype = NULL;
+    if (slot->met_once == datatype)
+        slot->met_once = NULL;
     HASH_FIND_PTR(records, &datatype, record);
     if (record) {
         HASH_DEL(records, record);
@@ -62,11 +65,14 @@ static void forget_and_destruct(struct opal_object *datatype)
 
 /* A datatype can outlive MPI_Type_free, and the library has some that no MPI call ever names. The
  * last release is inline code, so the one place to see it is the class's table of destructors. */
-static void watch_destruction(const struct opal_layout *layout, const struct opal_class *class)
+static void watch_destruction(const struct opal_layout *layout,
+                              const struct opal_datatype *datatype)
 {
-    if (!library_destructor)
+    if (datatype->flags & OPAL_PREDEFINED) /* static, and its class may have no table */
+        return;
+    if (library_destructor != layout->destruct_datatype)
         library_destructor = layout->destruct_datatype;
-    for (opal_destructor **entry = class->destructors; *entry; entry++)
+    for (opal_destructor **entry = datatype->object.class->destructors; *entry; entry++)
         if (*entry == library_destructor)
             __atomic_store_n(entry, forget_and_destruct, __ATOMIC_RELEASE);
 }
@@ -74,22 +80,18 @@ static void watch_destruction(const struct opal_layout *layout, const struct opa
 static struct record *add_record(const struct opal_layout *layout,
                                  const struct opal_convertor *convertor)
 {
-    const struct opal_datatype *const datatype = convertor->datatype;
     struct record *const record = malloc(sizeof *record);
 
     if (!record || !shape_compile(&record->shape, layout, convertor->description)) {
         free(record);
         return NULL;
     }
-    record->datatype = &datatype->object;
+    record->datatype = &convertor->datatype->object;
     HASH_ADD_PTR(records, datatype, record);
     if (!record->hh.tbl) {
         release(record);
         return NULL;
     }
-    /* A predefined type, such as MPI_SHORT_INT, is static, and its class may have no table. */
-    if (!(datatype->flags & OPAL_PREDEFINED))
-        watch_destruction(layout, datatype->object.class);
     return record;
 }
 
@@ -103,8 +105,13 @@ static __attribute__((noinline)) struct shape *look_up(const struct opal_layout 
 
     pthread_mutex_lock(&lock);
     HASH_FIND_PTR(records, &datatype, record);
-    if (!record)
-        record = add_record(layout, convertor);
+    if (!record) {
+        watch_destruction(layout, convertor->datatype);
+        if (!slot->met_once && convertor->position == 0)
+            slot->met_once = datatype;
+        else
+            record = add_record(layout, convertor);
+    }
     if (record && !slot->datatype) {
         slot->shape = &record->shape;
         slot->datatype = datatype;

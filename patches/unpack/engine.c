@@ -4,11 +4,8 @@
 #include "patches/unpack/scatter.h"
 #include "patches/unpack/walk.h"
 
-/* Up to this size, a message is unpacked sooner than its datatype is compiled. */
-enum { SHORT_MESSAGE = 256 };
-
 /* The shape of one item. A block and a plain vector are read on the spot, into `simple`.
- * NULL for any other short message, and for lack of memory. */
+ * NULL where the cache has none. */
 static struct shape *item_shape(const struct opal_layout *layout,
                                 const struct opal_convertor *convertor, struct shape *simple)
 {
@@ -22,7 +19,7 @@ static struct shape *item_shape(const struct opal_layout *layout,
         shape_fold(simple, run.count, run.stride);
         return simple;
     }
-    return convertor->local_size > SHORT_MESSAGE ? cached_shape(layout, convertor) : NULL;
+    return cached_shape(layout, convertor);
 }
 
 bool engine_unpack(const struct engine *engine, struct opal_convertor *convertor,

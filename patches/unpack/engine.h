@@ -5,6 +5,7 @@
 #include "patches/unpack/kernels.h"
 #include "shim/abi/opal_convertor.h"
 
+#include <string.h>
 #include <sys/uio.h>
 
 struct engine {
@@ -12,14 +13,19 @@ struct engine {
     const struct kernels *kernels;
 };
 
-/* Whether all that is left to do is to scatter bytes, unchanged, over host memory. */
-static inline bool engine_takes(const struct opal_convertor *convertor)
+/* Whether all that is left to do is to put bytes, unchanged, into host memory. `layout` is
+ * OPAL_ONE_BLOCK for a message without gaps, and 0 for one with. */
+static inline bool engine_can_take(const struct opal_convertor *convertor, uint32_t layout)
 {
     const uint32_t needed = OPAL_RECEIVES | OPAL_HOMOGENEOUS;
-    const uint32_t barred =
-        OPAL_SENDS | OPAL_ONE_BLOCK | OPAL_CHECKSUM | OPAL_DEVICE | OPAL_COMPLETED;
+    const uint32_t barred = OPAL_SENDS | OPAL_CHECKSUM | OPAL_DEVICE | OPAL_COMPLETED;
 
-    return (convertor->flags & (needed | barred)) == needed;
+    return (convertor->flags & (needed | barred | OPAL_ONE_BLOCK)) == (needed | layout);
+}
+
+static inline bool engine_takes(const struct opal_convertor *convertor)
+{
+    return engine_can_take(convertor, 0);
 }
 
 static inline void engine_seek(struct opal_convertor *convertor, size_t position)
@@ -32,3 +38,19 @@ static inline void engine_seek(struct opal_convertor *convertor, size_t position
  * runs past the end, and returns whether the end was reached. */
 bool engine_unpack(const struct engine *engine, struct opal_convertor *convertor,
                    struct iovec *fragments, uint32_t *fragment_count, size_t *bytes);
+
+/* Most messages have no gaps and come in one piece. The library is right about those, but copying
+ * one here costs less than passing the call on. Returns whether this was one. */
+static inline bool engine_copy_plain(struct opal_convertor *convertor, const struct iovec *fragments,
+                                     uint32_t fragment_count, size_t *bytes)
+{
+    const size_t size = convertor->local_size;
+
+    if (!engine_can_take(convertor, OPAL_ONE_BLOCK) || fragment_count != 1 ||
+        convertor->position != 0 || fragments->iov_len != size)
+        return false;
+    convertor->flags |= OPAL_COMPLETED;
+    *bytes = convertor->position = size;
+    memcpy(convertor->buffer + convertor->datatype->true_lb, fragments->iov_base, size);
+    return true;
+}

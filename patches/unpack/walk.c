@@ -2,6 +2,8 @@
 
 #include "patches/unpack/scatter.h"
 
+#include <string.h>
+
 struct walker {
     const struct kernels *kernels;
     const struct opal_layout *layout;
@@ -26,9 +28,13 @@ static void walk_run(struct walker *walker, struct opal_run run, char *origin)
         return;
     }
     const size_t share = size - walker->skip < walker->left ? size - walker->skip : walker->left;
-    struct shape shape = shape_block(run.offset, run.block_size);
-    shape_fold(&shape, run.count, run.stride);
-    scatter(walker->kernels, &shape, origin, walker->skip, walker->from, share);
+    if (run.count == 1) {
+        memcpy(origin + run.offset + walker->skip, walker->from, share);
+    } else {
+        struct shape shape = shape_block(run.offset, run.block_size);
+        shape_fold(&shape, run.count, run.stride);
+        scatter(walker->kernels, &shape, origin, walker->skip, walker->from, share);
+    }
     walker->skip = 0;
     walker->from += share;
     walker->left -= share;

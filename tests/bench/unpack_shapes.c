@@ -142,14 +142,14 @@ static void compare(const char *name, const char *way_name, way *run, const stru
     double least[2] = {0};
 
     /* Each side runs twice running, to find the caches as it leaves them itself. */
-    do {
+    for (int round = 0; round < 4 || now() < end; round++) {
         for (int turn = 0; turn < 4; turn++) {
             const double start = now();
             for (int call = 0; call < calls; call++)
                 run(&sides[turn / 2], message);
             keep_least(&least[turn / 2], start, calls);
         }
-    } while (now() < end);
+    }
     printf("%s\t%s\t%.1f\t%.1f\n", name, way_name, least[0], least[1]);
 }
 
@@ -192,6 +192,7 @@ int main(int argc, char **argv)
     sides[1] = functions_in(dlopen(NULL, RTLD_NOW));
     MPI_Datatype record = particle();
     measure("64 contiguous bytes", vector(1, 8, 8, MPI_DOUBLE), 1);
+    measure("64 KiB contiguous", vector(1, 8192, 8192, MPI_DOUBLE), 1);
     measure("vector of 4 doubles", vector(4, 1, 2, MPI_DOUBLE), 1);
     measure("one struct", particle(), 1);
     measure("indexed, 40 doubles", indexed(40, 1, 1, MPI_DOUBLE), 1);
@@ -202,8 +203,8 @@ int main(int argc, char **argv)
     measure("structs", particle(), BLOCKS);
     measure("indexed structs", indexed(BLOCKS / 4, 1, 6, record), 1);
     measure("indexed doubles", indexed(BLOCKS, 1, 1, MPI_DOUBLE), 1);
-    measure("indexed, 1 to 8 doubles", indexed(BLOCKS / 4, 1, 8, MPI_DOUBLE), 1);
-    measure("indexed, 1 to 8 doubles x10", indexed(10 * BLOCKS / 4, 1, 8, MPI_DOUBLE), 1);
+    measure("indexed doubles x10", indexed(10 * BLOCKS, 1, 1, MPI_DOUBLE), 1);
+    measure("indexed, 1 to 8 doubles", indexed(BLOCKS, 1, 8, MPI_DOUBLE), 1);
     measure("indexed, 1 to 500 doubles", indexed(500, 1, 500, MPI_DOUBLE), 1);
     measure("face across x", face(2, 1), 1);
     measure("face across x, 3 deep", face(2, HALO), 1);

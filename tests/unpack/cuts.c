@@ -138,6 +138,8 @@ static const struct {
             {"by fresh convertors", by_fresh_convertors},
             {"by clones", by_clones}};
 
+enum { WAYS = sizeof ways / sizeof *ways };
+
 struct job {
     pthread_t thread;
     long first, seeds, failures;
@@ -150,7 +152,8 @@ static void *run_job(void *argument)
     for (long seed = job->first; seed < job->first + job->seeds && job->failures < 10; seed++) {
         struct message message = random_message(seed);
         struct cuts cuts = random_cuts(message.size);
-        for (size_t way = 0; way < sizeof ways / sizeof *ways; way++) {
+        for (long turn = 0; turn < WAYS; turn++) {
+            const long way = (seed + turn) % WAYS; /* a datatype's first use is a case of its own */
             message_clear(&message);
             const bool results = ways[way].run(&message, &cuts);
             if (results && message_arrived(&message))
