@@ -15,7 +15,7 @@ static bool layout_is_known;
 static void learn_layout(void)
 {
     struct opal_layout layout;
-    layout_is_known = opal_layout_probe(&layout, library_of(API_OPAL));
+    layout_is_known = opal_layout_probe(&layout, library_of(API_OPAL)) == NULL;
 }
 
 /* coll/sm offers a whole shared segment, however little of it is the message. It is the one caller

@@ -6,70 +6,29 @@
  * the engine in patches/unpack/ knows nothing of elements, and a seek is one store. */
 #include "calls/opal.h"
 #include "patches/unpack/engine.h"
+#include "patches/unpack/handover.h"
 #include "shim/fix.h"
 
 extern const struct fix unpack_partial;
-
-static struct engine engine;
-
-/* Before the library goes on with a convertor that we have moved, it must build its stack anew.
- * It does so from the start when it is asked to go backwards. */
-static __attribute__((noinline)) void rebuild_stack(struct opal_convertor *convertor)
-{
-    size_t position = convertor->position;
-
-    convertor->position = SIZE_MAX;
-    convertor->partial_length = 0;
-    real_opal_convertor_set_position_nocheck(convertor, &position);
-}
-
-static void give_back(struct opal_convertor *convertor)
-{
-    const uint32_t kind = convertor->flags & (OPAL_RECEIVES | OPAL_ONE_BLOCK | OPAL_COMPLETED);
-
-    if (UNLIKELY(kind == OPAL_RECEIVES && convertor->stack_pos == OPAL_NO_STACK &&
-                 convertor->position < convertor->local_size))
-        rebuild_stack(convertor);
-}
 
 static int unpack(struct opal_convertor *convertor, struct iovec *iov, uint32_t *iov_count,
                   size_t *bytes)
 {
     if (engine_copy_plain(convertor, iov, *iov_count, bytes))
         return 1;
-    if (!engine_takes(convertor)) {
-        give_back(convertor);
-        return real_opal_convertor_unpack(convertor, iov, iov_count, bytes);
-    }
+    if (!engine_takes(convertor))
+        return hand_over_unpack(convertor, iov, iov_count, bytes);
     if (convertor->position > 0) /* only what follows a cut can go astray */
         fix_engage(&unpack_partial);
-    return engine_unpack(&engine, convertor, iov, iov_count, bytes);
+    return engine_unpack(convertor, iov, iov_count, bytes);
 }
 
 static int seek(struct opal_convertor *convertor, size_t *position)
 {
-    if (!engine_takes(convertor)) {
-        give_back(convertor);
-        return real_opal_convertor_set_position_nocheck(convertor, position);
-    }
+    if (!engine_takes(convertor))
+        return hand_over_seek(convertor, position);
     engine_seek(convertor, *position);
     return 0;
-}
-
-static int list_blocks(struct opal_convertor *convertor, struct iovec *iov, uint32_t *iov_count,
-                       size_t *bytes)
-{
-    give_back(convertor);
-    return real_opal_convertor_raw(convertor, iov, iov_count, bytes);
-}
-
-static const char *prepare(const struct library *library)
-{
-    if (!opal_layout_probe(&engine.layout, library))
-        return "its convertor has a layout that we do not know, as in a debug build or before "
-               "4.0.1";
-    engine.kernels = kernels_for_cpu();
-    return NULL;
 }
 
 const struct fix unpack_partial = {
@@ -87,8 +46,8 @@ const struct fix unpack_partial = {
     .scope = SCOPE_RANK,
     .affects = {{LIBRARY_OPAL, .since = VERSION(4, 0, 1), .fixed_in = VERSION(4, 0, 6)},
                 {LIBRARY_OPAL, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 1)}},
-    .prepare = prepare,
+    .prepare = engine_prepare,
     .hooks = HOOKS(REPLACE(opal_convertor_unpack, unpack),
                    REPLACE(opal_convertor_set_position_nocheck, seek),
-                   REPLACE(opal_convertor_raw, list_blocks)),
+                   REPLACE(opal_convertor_raw, hand_over_raw)),
 };

@@ -4,29 +4,37 @@
 #include "patches/unpack/scatter.h"
 #include "patches/unpack/walk.h"
 
+static struct opal_layout layout;
+static const struct kernels *kernels;
+
+const char *engine_prepare(const struct library *library)
+{
+    kernels = kernels_for_cpu();
+    return opal_layout_probe(&layout, library);
+}
+
 /* The shape of one item. A block and a plain vector are read on the spot, into `simple`.
  * NULL where the cache has none. */
-static struct shape *item_shape(const struct opal_layout *layout,
-                                const struct opal_convertor *convertor, struct shape *simple)
+static struct shape *item_shape(const struct opal_convertor *convertor, struct shape *simple)
 {
     if (convertor->flags & OPAL_CONTIGUOUS) {
         *simple = shape_block(convertor->datatype->true_lb, convertor->datatype->size);
         return simple;
     }
     if (convertor->description->used == 1) {
-        const struct opal_run run = opal_run_of(layout, convertor->description->entries);
+        const struct opal_run run = opal_run_of(&layout, convertor->description->entries);
         *simple = shape_block(run.offset, run.block_size);
         shape_fold(simple, run.count, run.stride);
         return simple;
     }
-    return cached_shape(layout, convertor);
+    return cached_shape(&layout, convertor);
 }
 
-bool engine_unpack(const struct engine *engine, struct opal_convertor *convertor,
-                   struct iovec *fragments, uint32_t *fragment_count, size_t *bytes)
+bool engine_unpack(struct opal_convertor *convertor, struct iovec *fragments,
+                   uint32_t *fragment_count, size_t *bytes)
 {
     struct shape simple, repeated;
-    struct shape *const item = item_shape(&engine->layout, convertor, &simple);
+    struct shape *const item = item_shape(convertor, &simple);
     const struct shape *message = item;
 
     if (item && convertor->count > 1) {
@@ -45,11 +53,10 @@ bool engine_unpack(const struct engine *engine, struct opal_convertor *convertor
         if (fragment->iov_len > end - position)
             fragment->iov_len = end - position;
         if (message)
-            scatter(engine->kernels, message, convertor->buffer, position, fragment->iov_base,
+            scatter(kernels, message, convertor->buffer, position, fragment->iov_base,
                     fragment->iov_len);
         else
-            walk(engine->kernels, &engine->layout, convertor, position, fragment->iov_base,
-                 fragment->iov_len);
+            walk(kernels, &layout, convertor, position, fragment->iov_base, fragment->iov_len);
         position += fragment->iov_len;
     }
     *fragment_count = used;

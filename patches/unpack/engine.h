@@ -2,16 +2,13 @@
  * and marks the library's stack as out of date. */
 #pragma once
 
-#include "patches/unpack/kernels.h"
 #include "shim/abi/opal_convertor.h"
 
 #include <string.h>
 #include <sys/uio.h>
 
-struct engine {
-    struct opal_layout layout;
-    const struct kernels *kernels;
-};
+/* A row's `prepare`. */
+const char *engine_prepare(const struct library *library);
 
 /* Whether all that is left to do is to put bytes, unchanged, into host memory. `layout` is
  * OPAL_ONE_BLOCK for a message without gaps, and 0 for one with. */
@@ -34,15 +31,24 @@ static inline void engine_seek(struct opal_convertor *convertor, size_t position
     convertor->stack_pos = OPAL_NO_STACK;
 }
 
+static inline bool engine_has_moved(const struct opal_convertor *convertor)
+{
+    const uint32_t kind = convertor->flags & (OPAL_RECEIVES | OPAL_ONE_BLOCK | OPAL_COMPLETED);
+
+    return kind == OPAL_RECEIVES && convertor->stack_pos == OPAL_NO_STACK &&
+           convertor->position < convertor->local_size;
+}
+
 /* As opal_convertor_unpack: says how many fragments and bytes it used, shortens a fragment that
  * runs past the end, and returns whether the end was reached. */
-bool engine_unpack(const struct engine *engine, struct opal_convertor *convertor,
-                   struct iovec *fragments, uint32_t *fragment_count, size_t *bytes);
+bool engine_unpack(struct opal_convertor *convertor, struct iovec *fragments,
+                   uint32_t *fragment_count, size_t *bytes);
 
 /* Most messages have no gaps and come in one piece. The library is right about those, but copying
  * one here costs less than passing the call on. Returns whether this was one. */
-static inline bool engine_copy_plain(struct opal_convertor *convertor, const struct iovec *fragments,
-                                     uint32_t fragment_count, size_t *bytes)
+static inline bool engine_copy_plain(struct opal_convertor *convertor,
+                                     const struct iovec *fragments, uint32_t fragment_count,
+                                     size_t *bytes)
 {
     const size_t size = convertor->local_size;
 

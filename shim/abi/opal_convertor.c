@@ -39,6 +39,8 @@ static bool read_layout(struct opal_layout *layout, const struct opal_convertor 
         return false;
     const struct opal_entry *const entry = convertor->description->entries;
     layout->count_is_narrow = entry->narrow == BLOCKS;
+    layout->description_offset =
+        (size_t)((const char *)convertor->description - (const char *)convertor->datatype);
     layout->destruct_datatype = convertor->datatype->object.class->destruct;
     const struct opal_run run = opal_run_of(layout, entry);
     return run.count == BLOCKS && run.block_size == 4 && run.stride == STRIDE &&
@@ -53,27 +55,40 @@ static bool has_functions(void)
            opal_has(opal_convertor_set_position_nocheck);
 }
 
-bool opal_layout_probe(struct opal_layout *layout, const struct library *library)
+/* No field is written, and no pointer followed, before those around it were seen in place. */
+static bool probe_convertor(struct opal_layout *layout, const struct opal_datatype *type,
+                            int32_t arch)
 {
-    const struct opal_datatype *const int4 = library_variable(library, "opal_datatype_int4");
-    const int32_t *const arch = library_variable(library, "opal_local_arch");
+    struct opal_convertor *const convertor = real_opal_convertor_create(arch, 0);
     char buffer[COUNT * END] = {0};
     size_t position = POSITION;
+    bool known = convertor->remote_arch == (uint32_t)arch;
+
+    if (known) {
+        convertor->flags |=
+            OPAL_SKIP_DEVICE_INIT; /* inside MPI_Init there is no driver to ask yet */
+        real_opal_convertor_prepare_for_recv(convertor, type, COUNT, buffer);
+        real_opal_convertor_set_position_nocheck(convertor, &position);
+        known = is_known_convertor(convertor, type, buffer) && read_layout(layout, convertor);
+    }
+    free(convertor);
+    return known;
+}
+
+const char *opal_layout_probe(struct opal_layout *layout, const struct library *library)
+{
+    static const char unknown[] =
+        "its convertor has a layout that we do not know, as in a debug build or before 4.0.1";
+    const struct opal_datatype *const int4 = library_variable(library, "opal_datatype_int4");
+    const int32_t *const arch = library_variable(library, "opal_local_arch");
 
     layout->basic_sizes = library_variable(library, "opal_datatype_local_sizes");
     if (!library_is_known(library) || !has_functions() || !int4 || !arch || !layout->basic_sizes)
-        return false;
+        return unknown;
     struct opal_datatype *type = real_opal_datatype_create(1);
     real_opal_datatype_add(type, int4, BLOCKS, OFFSET, STRIDE);
     real_opal_datatype_commit(type);
-    struct opal_convertor *const convertor = real_opal_convertor_create(*arch, 0);
-    real_opal_convertor_prepare_for_recv(convertor, type, COUNT, buffer);
-    real_opal_convertor_set_position_nocheck(convertor, &position);
-
-    /* No pointer is followed before the fields around it have been seen in their places. */
-    const bool known = is_known_datatype(type) && is_known_convertor(convertor, type, buffer) &&
-                       read_layout(layout, convertor);
-    free(convertor);
+    const bool known = is_known_datatype(type) && probe_convertor(layout, type, *arch);
     real_opal_datatype_destroy(&type);
-    return known;
+    return known ? NULL : unknown;
 }

@@ -25,7 +25,14 @@ struct opal_object {
     int32_t references;
 };
 
-enum { OPAL_ENTRY_LOOP, OPAL_ENTRY_END };
+/* An entry's type. The numbers of the complex types are those of 5.0. */
+enum {
+    OPAL_ENTRY_LOOP,
+    OPAL_ENTRY_END,
+    OPAL_ENTRY_BYTE = 9,
+    OPAL_ENTRY_FIRST_COMPLEX = 19,
+    OPAL_ENTRY_LAST_COMPLEX = 22,
+};
 
 /* dt_elem_desc_t: a run of blocks of one basic type, or a marker around a loop's body. */
 struct opal_entry {
@@ -55,13 +62,14 @@ struct opal_entry {
 struct opal_description {
     size_t length;
     size_t used;
-    const struct opal_entry *entries;
+    struct opal_entry *entries;
 };
 
 /* Flags. A convertor has its datatype's too, and a loop has those of its body. */
 enum {
     OPAL_PREDEFINED = 0x2,
     OPAL_CONTIGUOUS = 0x10,
+    OPAL_RETYPED = 0x1000, /* OPTIMIZED_RESTRICTED: convert by the plain description */
     OPAL_RECEIVES = 0x20000,
     OPAL_SENDS = 0x40000,
     OPAL_HOMOGENEOUS = 0x80000,
@@ -69,6 +77,7 @@ enum {
     OPAL_CHECKSUM = 0x200000,
     OPAL_DEVICE = 0x400000 | 0x800000 | 0x10000000, /* plain, asynchronous and unified */
     OPAL_COMPLETED = 0x8000000,
+    OPAL_SKIP_DEVICE_INIT = 0x40000000,
 };
 
 struct opal_datatype {
@@ -105,13 +114,21 @@ struct opal_convertor {
 /* What differs between the libraries that have these structs. */
 struct opal_layout {
     bool count_is_narrow;
+    size_t description_offset; /* of a datatype's opt_desc, which follows a name of any length */
     const size_t *basic_sizes;
     opal_destructor *destruct_datatype;
 };
 
 /* Learns the loaded library's layout by having it describe a known message, since vendors'
- * builds mix the releases. Fails if any field is elsewhere. Open MPI must have started. */
-bool opal_layout_probe(struct opal_layout *layout, const struct library *library);
+ * builds mix the releases. Returns NULL, or why we cannot work with it. The library must have been
+ * called, since only then is its datatype engine sure to have started. */
+const char *opal_layout_probe(struct opal_layout *layout, const struct library *library);
+
+static inline const struct opal_description *opal_description_of(const struct opal_layout *layout,
+                                                                 const struct opal_datatype *type)
+{
+    return (const struct opal_description *)((const char *)type + layout->description_offset);
+}
 
 /* The end marker of the loop that starts here. 4.0.1's optimiser leaves a wrong `items` in a loop
  * whose body has gaps, so the markers are counted. */

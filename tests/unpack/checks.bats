@@ -33,6 +33,6 @@ misuse() {
     for components in OMPI_MCA_osc=pt2pt OMPI_MCA_coll_sm_priority=100; do
         run mended 2 MPIMEND_CHECK=on "$components" "$PROGRAM" correct
         assert_pass
-        assert_lacks mpimend:
+        assert_lacks misuse
     done
 }

@@ -31,6 +31,11 @@ load unpack
     exchange_over TCP openmpi-4.0.5 300
 }
 
+@test "unpack: random datatypes arrive over two TCP links on later releases, with no fix forced" {
+    FIX=unpack-out-of-order exchange_over TCP debian-openmpi 300
+    FIX=complex-stride exchange_over TCP openmpi-5.0.11 300
+}
+
 # No package of an affected release has the UCX PML.
 @test "unpack: random datatypes arrive over the UCX PML, forced on" {
     exchange_over UCX debian-openmpi 300 "$FORCED"
@@ -67,7 +72,7 @@ load unpack
     assert_contains "unpack-partial cannot act on Open MPI's OPAL 3.1.4"
 }
 
-@test "unpack: a healthy release is left alone" {
+@test "unpack: a later release does not get unpack-partial" {
     program_on debian-openmpi handover
     run mended 1 MPIMEND_VERBOSE=on "$PROGRAM" raw
     assert_pass

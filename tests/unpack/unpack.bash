@@ -20,7 +20,8 @@ program_on() {
 
 # The log of a verbose run shows that the engine, and not the library, unpacked some fragments.
 assert_engine_worked() {
-    [[ $output =~ unpack-partial\ mended\ [1-9] ]] || fail 'wanted calls mended by unpack-partial'
+    local fix=${FIX:-unpack-partial}
+    [[ $output =~ $fix\ mended\ [1-9] ]] || fail "wanted calls mended by $fix"
 }
 
 # random_cuts STACK SEEDS THREADS [NAME=VALUE...]
