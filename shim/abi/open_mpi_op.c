@@ -1,13 +1,20 @@
 #include "shim/abi/open_mpi_op.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 
-enum { PREDEFINED_OPS = 15 };
+enum { PREDEFINED_OPS = 15, FLAG_PREDEFINED = 1 };
+
+/* opal_object_t, with which operations and datatypes begin. */
+struct object_head {
+    const void *class;
+    atomic_int references;
+};
 
 /* The start of ompi_op_t. Four arrays of one entry per column follow: the two-buffer kernels, their
  * modules, the three-buffer kernels and theirs. */
 struct op_head {
-    void *object[2];
+    struct object_head object;
     char name[64];
     int type, flags, fortran_index;
     op_kernel *kernels[];
@@ -51,16 +58,35 @@ static size_t count_columns(const struct library *library)
     return symbol->st_size / PREDEFINED_OPS / sizeof(op_kernel *);
 }
 
+/* A debug build has a longer object header, which moves the name. */
+bool op_layout_is_known(const struct library *library)
+{
+    return is_known_open_mpi(library) &&
+           strcmp(((const struct op_head *)MPI_SUM)->name, "MPI_SUM") == 0;
+}
+
 bool op_kernels_of_sum(const struct library *library, struct op_kernels *kernels)
 {
-    if (!is_known_open_mpi(library))
+    const size_t columns = op_layout_is_known(library) ? count_columns(library) : 0;
+    if (columns == 0)
         return false;
-    struct op_head *sum = (struct op_head *)MPI_SUM;
-    const size_t columns = count_columns(library);
-    /* A debug build has a longer object header, which moves the name. */
-    if (columns == 0 || strcmp(sum->name, "MPI_SUM") != 0)
-        return false;
+    struct op_head *const sum = (struct op_head *)MPI_SUM;
     kernels->two_buffers = sum->kernels;
     kernels->three_buffers = (op_kernel3 **)&sum->kernels[2 * columns];
     return true;
+}
+
+bool op_is_predefined(mpi_op op)
+{
+    return ((const struct op_head *)op)->flags & FLAG_PREDEFINED;
+}
+
+void op_retain(mpi_op op)
+{
+    ((struct object_head *)op)->references++;
+}
+
+void op_retain_type(mpi_type type)
+{
+    ((struct object_head *)type)->references++;
 }

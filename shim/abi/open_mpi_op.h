@@ -1,5 +1,5 @@
-/* Open MPI's tables of reduction kernels. It fills them as it starts, and every reduction,
- * accumulate and MPI_Reduce_local goes through them. */
+/* Open MPI's operations, and its tables of their kernels. It fills them as it starts, and every
+ * reduction, accumulate and MPI_Reduce_local goes through them. */
 #pragma once
 
 #include "calls/mpi.h"
@@ -32,5 +32,13 @@ struct op_kernels {
     op_kernel3 **three_buffers;
 };
 
-/* False if the library is not a started Open MPI with the layout that we know. */
+/* Whether the library is a started Open MPI whose objects we can read. What follows needs that. */
+bool op_layout_is_known(const struct library *library);
+
 bool op_kernels_of_sum(const struct library *library, struct op_kernels *kernels);
+bool op_is_predefined(mpi_op op);
+
+/* Add a reference to a user's operation or a derived datatype. MPI_Op_free or MPI_Type_free drops
+ * it. */
+void op_retain(mpi_op op);
+void op_retain_type(mpi_type type);
