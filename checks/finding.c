@@ -174,11 +174,11 @@ static _Noreturn void end_job(const struct finding *finding)
 /* Describing a site takes the loader's lock, so it is done outside ours. */
 static void report(const struct finding *finding)
 {
-    struct tally_key key = {finding->rule, site_find()};
+    struct tally_key key = {finding->rule, site_find(finding->call)};
     if (count_repeat(&key, finding->call, NULL))
         return;
     struct site site;
-    site_describe(key.address, &site);
+    site_describe(key.address, finding->call, &site);
     if (!count_repeat(&key, finding->call, &site))
         log_finding(finding, &site);
     if (settings()->abort_on_misuse)

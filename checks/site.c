@@ -35,7 +35,18 @@ static void open_unwinder(void)
         take_stack = backtrace;
 }
 
-static bool look_up_frame(const char *address)
+/* libfabric's calls are static inline functions of its headers. Without optimisation, each is a
+ * frame of the program that only its symbol table names. */
+static bool is_header_function(const char *address, const char *call)
+{
+    if (strncmp(call, "fi_", strlen("fi_")) != 0)
+        return false;
+    struct site site;
+    site_describe(address, call, &site);
+    return strcmp(site.function, call) == 0;
+}
+
+static bool look_up_frame(const char *address, const char *call)
 {
     Dl_info frame;
     Dl_info ours;
@@ -50,11 +61,11 @@ static bool look_up_frame(const char *address)
     for (size_t i = 0; i < sizeof library_modules / sizeof *library_modules; i++)
         if (fnmatch(library_modules[i], basename(frame.dli_fname), 0) == 0)
             return true;
-    return false;
+    return is_header_function(address, call);
 }
 
 /* dladdr searches a whole symbol table, too slow for a misuse in an inner loop. */
-static bool is_library_frame(const char *address)
+static bool is_library_frame(const char *address, const char *call)
 {
     static _Atomic(const char *) remembered[2][REMEMBERED_FRAMES];
     const size_t slot = (uintptr_t)address % REMEMBERED_FRAMES;
@@ -62,12 +73,12 @@ static bool is_library_frame(const char *address)
         return true;
     if (remembered[false][slot] == address)
         return false;
-    const bool library = look_up_frame(address);
+    const bool library = look_up_frame(address, call);
     remembered[library][slot] = address;
     return library;
 }
 
-const char *site_find(void)
+const char *site_find(const char *call)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_unwinder);
@@ -77,14 +88,14 @@ const char *site_find(void)
     /* The first frame is ours, or that of a sanitizer which intercepts the unwinder. */
     for (int i = 1; i < depth; i++) {
         /* A return address may already belong to the next line. */
-        const char *call = (const char *)frames[i] - 1;
-        if (!is_library_frame(call))
-            return call;
+        const char *address = (const char *)frames[i] - 1;
+        if (!is_library_frame(address, call))
+            return address;
     }
     return NULL;
 }
 
-void site_describe(const char *address, struct site *site)
+void site_describe(const char *address, const char *call, struct site *site)
 {
     *site = (struct site){0};
     Dl_info symbol;
@@ -99,5 +110,5 @@ void site_describe(const char *address, struct site *site)
     const char *path = *module->l_name ? module->l_name : "/proc/self/exe";
     if (*module->l_name || readlink(path, site->module, sizeof site->module - 1) < 0)
         snprintf(site->module, sizeof site->module, "%s", symbol.dli_fname);
-    site_find_source(path, site);
+    site_find_source(path, call, site);
 }

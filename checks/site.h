@@ -14,7 +14,7 @@ struct site {
 
 /* An address inside the program's call instruction, past our frames, the libraries' and their
  * language bindings'. NULL if the stack cannot be followed that far. */
-const char *site_find(void);
+const char *site_find(const char *call);
 
 /* Reads the binary's symbols and debug information, which takes milliseconds. */
-void site_describe(const char *address, struct site *site);
+void site_describe(const char *address, const char *call, struct site *site);

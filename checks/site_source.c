@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LIBDW_FUNCTIONS(X)          \
     X(dwfl_begin)                   \
@@ -22,6 +23,11 @@
     X(dwarf_linesrc)                \
     X(dwarf_lineno)                 \
     X(dwarf_getscopes)              \
+    X(dwarf_getscopes_die)          \
+    X(dwarf_getsrcfiles)            \
+    X(dwarf_filesrc)                \
+    X(dwarf_attr)                   \
+    X(dwarf_formudata)              \
     X(dwarf_tag)                    \
     X(dwarf_diename)
 
@@ -49,24 +55,53 @@ static void set_function(struct site *site, const char *name)
         snprintf(site->function, sizeof site->function, "%s", name);
 }
 
-/* The symbol table names the function that a call was inlined into, not the one that has the line.
- */
-static void find_innermost_function(Dwarf_Die *unit, Dwarf_Addr address, struct site *site)
+static void set_line(struct site *site, const char *file, int line)
 {
-    Dwarf_Die *scopes = NULL;
-    const int depth = dw.dwarf_getscopes(unit, address, &scopes);
+    if (file && line > 0) {
+        snprintf(site->file, sizeof site->file, "%s", file);
+        site->line = line;
+    }
+}
+
+static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    return dw.dwarf_formudata(dw.dwarf_attr(entry, name, &attribute), &number) == 0 ? number : 0;
+}
+
+static void step_out(Dwarf_Die *unit, Dwarf_Die *inlined, struct site *site)
+{
+    Dwarf_Files *files = NULL;
+    if (dw.dwarf_getsrcfiles(unit, &files, NULL) == 0)
+        set_line(site, dw.dwarf_filesrc(files, number_of(inlined, DW_AT_call_file), NULL, NULL),
+                 (int)number_of(inlined, DW_AT_call_line));
+}
+
+/* The symbol table names the function that a line was inlined into, not the one that has it. Where
+ * the call itself is an inline function of a header, the site is the line that called that. */
+static void find_function(Dwarf_Die *unit, Dwarf_Addr address, const char *call, struct site *site)
+{
+    Dwarf_Die *at_address = NULL, *scopes = NULL;
+    const int depth = dw.dwarf_getscopes(unit, address, &at_address) > 0
+                          ? dw.dwarf_getscopes_die(at_address, &scopes)
+                          : 0;
     for (int i = 0; i < depth; i++) {
         const int tag = dw.dwarf_tag(&scopes[i]);
-        if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
-            set_function(site, dw.dwarf_diename(&scopes[i]));
+        const char *name = dw.dwarf_diename(&scopes[i]);
+        if (tag == DW_TAG_inlined_subroutine && name && strcmp(name, call) == 0) {
+            step_out(unit, &scopes[i], site);
+        } else if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) {
+            set_function(site, name);
             break;
         }
     }
+    free(at_address);
     free(scopes);
 }
 
 /* dwfl_module_getsrc would need .debug_aranges, which Clang does not write. */
-static void find_line(Dwfl_Module *module, struct site *site)
+static void find_line(Dwfl_Module *module, const char *call, struct site *site)
 {
     Dwarf_Addr bias = 0;
     for (Dwarf_Die *unit = NULL; (unit = dw.dwfl_module_nextcu(module, unit, &bias));) {
@@ -74,15 +109,15 @@ static void find_line(Dwfl_Module *module, struct site *site)
         if (dw.dwarf_haspc(unit, address) <= 0)
             continue;
         Dwarf_Line *line = dw.dwarf_getsrc_die(unit, address);
-        const char *file = line ? dw.dwarf_linesrc(line, NULL, NULL) : NULL;
-        if (file && dw.dwarf_lineno(line, &site->line) == 0)
-            snprintf(site->file, sizeof site->file, "%s", file);
-        find_innermost_function(unit, address, site);
+        int number = 0;
+        if (line && dw.dwarf_lineno(line, &number) == 0)
+            set_line(site, dw.dwarf_linesrc(line, NULL, NULL), number);
+        find_function(unit, address, call, site);
         return;
     }
 }
 
-void site_find_source(const char *path, struct site *site)
+void site_find_source(const char *path, const char *call, struct site *site)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_libdw);
@@ -98,7 +133,7 @@ void site_find_source(const char *path, struct site *site)
     Dwfl_Module *module = dw.dwfl_report_elf(session, path, path, -1, 0, true);
     if (module && dw.dwfl_report_end(session, NULL, NULL) == 0) {
         set_function(site, dw.dwfl_module_addrname(module, site->offset));
-        find_line(module, site);
+        find_line(module, call, site);
     }
     dw.dwfl_end(session);
 }

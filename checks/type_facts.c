@@ -1,5 +1,6 @@
 #include "checks/type_facts.h"
 
+#include "shim/abi/opal_convertor.h"
 #include "shim/check.h"
 #include "shim/typemap.h"
 
@@ -8,10 +9,13 @@ struct type_slot type_slots[SLOTS];
 /* MPI has no call that tells whether a type is committed. Open MPI keeps a flag, which is there
  * even when its own argument checks are off. Any other library is asked to pack nothing, on a
  * communicator of ours that returns the error. */
+static bool reads_flag;
 static _Atomic(mpi_comm) quiet_comm;
 
 static bool is_committed(mpi_type type)
 {
+    if (reads_flag)
+        return ((const struct opal_datatype *)type)->flags & OPAL_COMMITTED;
     mpi_comm comm = quiet_comm;
     char byte = 0;
     int position = 0;
@@ -65,10 +69,21 @@ const struct type_facts *type_facts_learn(mpi_type type, struct type_facts *spar
     return spare;
 }
 
+/* A debug build's objects begin with other fields. */
+static bool has_opal_layout(mpi_type type, size_t size)
+{
+    const struct opal_datatype *datatype = (const struct opal_datatype *)type;
+    return datatype->size == size && datatype->true_ub == (ptrdiff_t)size &&
+           datatype->flags & OPAL_COMMITTED;
+}
+
 static void choose_test(void)
 {
+    reads_flag = mpi_layout.abi == ABI_OPEN_MPI && has_opal_layout(MPI_INT, sizeof(int)) &&
+                 has_opal_layout(MPI_DOUBLE, sizeof(double));
     mpi_comm comm;
-    if (quiet_comm || !world_exists() || mpi_Comm_split(MPI_COMM_SELF, 0, 0, &comm) != MPI_SUCCESS)
+    if (reads_flag || quiet_comm || !world_exists() ||
+        mpi_Comm_split(MPI_COMM_SELF, 0, 0, &comm) != MPI_SUCCESS)
         return;
     mpi_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
     quiet_comm = comm;

@@ -68,6 +68,7 @@ struct opal_description {
 /* Flags. A convertor has its datatype's too, and a loop has those of its body. */
 enum {
     OPAL_PREDEFINED = 0x2,
+    OPAL_COMMITTED = 0x4,
     OPAL_CONTIGUOUS = 0x10,
     OPAL_RETYPED = 0x1000, /* OPTIMIZED_RESTRICTED: convert by the plain description */
     OPAL_RECEIVES = 0x20000,

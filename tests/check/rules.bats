@@ -23,7 +23,7 @@ finds_what_it_expects() {
 }
 
 @test "arguments on Open MPI, with its own checks off" {
-    finds_what_it_expects debian-openmpi arguments on OMPI_MCA_mpi_param_check=1
+    finds_what_it_expects debian-openmpi arguments on OMPI_MCA_mpi_param_check=0
 }
 
 @test "arguments on the MPI-5 ABI" {
@@ -41,4 +41,11 @@ finds_what_it_expects() {
 
 @test "mismatches on Open MPI" {
     finds_what_it_expects debian-openmpi mismatches collective
+}
+
+@test "the manual lists every rule" {
+    local ids
+    ids=$(cat "$ROOT"/checks/*.c | tr -d '\n' | grep -oP 'const struct rule \w+ = \{\s*"\K[^"]+')
+    assert_equal "$(sed -n '/^## Rules/,/^## [^R]/p' "$ROOT/docs/diagnostics.md" |
+        grep -oP '^\| \x60\K[a-z-]+' | sort)" "$(sort <<<"$ids")"
 }

@@ -36,3 +36,12 @@ finds() {
     local settings=(MPIMEND_FIX=off)
     finds no-start av-set-one-end attr
 }
+
+@test "the site is the program's line, whether the header's fi_av_set is inlined or not" {
+    need_stack debian-libfabric
+    local level
+    for level in -O0 -O2; do
+        run mended 1 MPIMEND_CHECK=on "$(build tests/fabric/attributes.c "$level")" no-start
+        assert_contains "at $ROOT/tests/fabric/attributes.c:"
+    done
+}

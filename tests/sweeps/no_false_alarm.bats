@@ -4,15 +4,15 @@
 load ../lib/fault
 
 @test "no reproducer has a finding, on the first stack that it fails on" {
-    local source stack alarms=()
-    for source in "$ROOT"/tests/faults/*.c; do
-        read_fault "$(basename "$source" .c)"
+    local file stack alarms=()
+    for file in "$ROOT"/tests/faults/*.c; do
+        read_fault "$(basename "$file" .c)"
         [[ $SCOPE == unmended ]] && continue # it would crash or hang
         read -r stack _ <<<"$(head_of 'fails on') $(head_of 'also fails on') $(head_of 'healthy on')"
         need_stack "$stack"
         run mended "$RANKS" "${ENVIRONMENT[@]}" MPIMEND_CHECK=collective MPIMEND_ALL_RANKS=on \
             "$TOGGLE=on" "$(build "$SOURCE" "${LINKS[@]}")"
-        passed && [[ $output != *misuse* ]] || alarms+=("$source on $stack: $output")
+        passed && [[ $output != *misuse* ]] || alarms+=("$file on $stack: $output")
     done
     ((${#alarms[@]} == 0)) || fail "${alarms[@]}"
 }
