@@ -22,8 +22,8 @@ const struct fix external32_struct = {
     .id = "external32-struct",
     .summary = "MPI_Pack_external garbles, or crashes on, a struct or a pair type",
     .details = "Such types are converted member by member; on Open MPI, all derived types are. "
-               "That also mends ROMIO's files in external32, but not ompio's, which does not "
-               "convert through these calls.",
+               "That also mends ROMIO's files in external32, unless the type has padding at either "
+               "end. ompio does not convert through these calls.",
     .calls = "MPI_Pack_external MPI_Unpack_external MPI_Pack_external_size",
     .upstream = "https://github.com/open-mpi/ompi/issues/7851",
     .harm = HARM_WRONG_RESULT,

@@ -14,10 +14,16 @@ struct side {
 
 static struct side side_of(mpi_type type)
 {
-    struct side side = {.contiguous = true};
+    /* A predefined handle never changes its meaning, and most programs use one again and again. */
+    static PER_THREAD mpi_type last_basic;
+    struct side side = {true, type};
+    if (LIKELY(type == last_basic))
+        return side;
     struct typemap *map = typemap_read(type);
     if (map && map->size > 0)
         side = (struct side){typemap_is_contiguous(map), map->element};
+    if (map && map->element == type)
+        last_basic = type;
     typemap_free(map);
     return side;
 }
@@ -81,9 +87,10 @@ static int transfer(struct transfer_call *call, const struct step *next)
     return error;
 }
 
-static const char *needs_mpich(const struct library *library)
+static const char *needs_ch4(const struct library *library)
 {
-    return library_is(library, LIBRARY_MPICH) ? NULL : "it counts on MPICH's accumulates";
+    return library_is(library, LIBRARY_MPICH_CH4) ? NULL
+                                                  : "it counts on the accumulates of MPICH's ch4";
 }
 
 const struct fix rget_noncontig = {
@@ -96,8 +103,8 @@ const struct fix rget_noncontig = {
     .upstream = "https://github.com/pmodels/mpich/pull/7898",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH_CH4_UCX, .since = VERSION(3, 3, 0), .fixed_in = VERSION(5, 0, 2)},
+    .affects = {{LIBRARY_MPICH_CH4_UCX, .since = VERSION(3, 4, 0), .fixed_in = VERSION(5, 0, 2)},
                 {LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}},
-    .prepare = needs_mpich,
+    .prepare = needs_ch4,
     .hooks = HOOKS(ON_FAMILY(transfer, transfer)),
 };

@@ -175,6 +175,19 @@ int external32_serve(const struct external_call *call, const struct step *next,
     return MPI_SUCCESS;
 }
 
+/* ROMIO converts into a buffer of the type's layout, for which it allots the true extent of each
+ * item. Where that is too little, converting for it would turn an assertion into an overflow. */
+static bool overflows_romio(const struct external_call *call)
+{
+    mpi_count lower_bound, extent, first, span;
+    if (call->datatype == MPI_DATATYPE_NULL ||
+        !object_holds(&library_of(API_MPI)->object, (uintptr_t)call->caller))
+        return false;
+    mpi_Type_get_extent_x(call->datatype, &lower_bound, &extent);
+    mpi_Type_get_true_extent_x(call->datatype, &first, &span);
+    return first != 0 || (call->count > 1 && (extent > span || extent < 0));
+}
+
 struct typemap *external32_map(const struct external_call *call)
 {
     const void *packed = call->symbol->function == CALL_Pack_external ? call->outbuf : call->inbuf;
@@ -183,7 +196,7 @@ struct typemap *external32_map(const struct external_call *call)
             ? call->needed != NULL
             : call->position && *call->position >= 0 && (packed || !call->count);
     return has_places && call->count >= 0 && call->datarep &&
-                   strcmp(call->datarep, "external32") == 0
+                   strcmp(call->datarep, "external32") == 0 && !overflows_romio(call)
                ? typemap_read(call->datatype)
                : NULL;
 }

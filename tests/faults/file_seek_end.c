@@ -5,8 +5,8 @@
  * ranks: 1
  * fails on: debian-openmpi
  * healthy on: debian-mpich
- * also fails on: openmpi-4.0.1 openmpi-4.1.6 openmpi-5.0.5
- * also healthy on: openmpi-5.0.11
+ * also fails on: openmpi-4.0.2 openmpi-4.1.6 openmpi-5.0.5
+ * also healthy on: openmpi-4.0.1 openmpi-5.0.11
  */
 #include "expect.h"
 

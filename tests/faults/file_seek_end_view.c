@@ -7,7 +7,7 @@
  * bare rank: 1
  * fails on: debian-openmpi
  * healthy on: debian-mpich
- * also fails on: openmpi-4.0.5 openmpi-5.0.11
+ * also fails on: openmpi-4.0.1 openmpi-5.0.11
  */
 #include "expect.h"
 

@@ -1,4 +1,5 @@
 # What the reproducers of the file, datatype and point-to-point fixes cannot show.
+# shellcheck source=tests/lib/test.bash
 source "$BATS_TEST_DIRNAME/../lib/test.bash"
 
 @test "ompio's and UCX's structs are laid out as shim/abi has them" {
