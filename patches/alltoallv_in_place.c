@@ -20,11 +20,11 @@ static mpi_count largest_of(union mpi_counts counts, bool large, size_t length)
 
 static int claim_the_largest(struct collective_call *call, const struct step *next)
 {
-    if (call->sendbuf != MPI_IN_PLACE || !call->recvcounts.wide || comm_size(call->comm) < 2 ||
-        comm_is_inter(call->comm))
+    const size_t size = call->sendbuf == MPI_IN_PLACE ? (size_t)comm_size(call->comm) : 0;
+    if (size < 2 || !call->recvcounts.wide || comm_is_inter(call->comm))
         return pass_on(call, next);
     const bool large = call->symbol->large;
-    const size_t size = (size_t)comm_size(call->comm), rank = (size_t)comm_rank(call->comm);
+    const size_t rank = (size_t)comm_rank(call->comm);
     const mpi_count own = mpi_counts_at(call->recvcounts, large, rank);
     const mpi_count largest = largest_of(call->recvcounts, large, size);
     if (own < 0 || own == largest || !fix_engage(&alltoallv_in_place))

@@ -95,10 +95,11 @@ static int reduce_and_forward(const struct reduce_call *call, const struct step 
 static int reduce_through_0(const struct reduce_call *call, const struct step *next,
                             const void *mine)
 {
-    if (comm_rank(call->comm) != 0)
+    const int size = comm_size(call->comm);
+    if (comm_rank(call->comm) != 0 || size <= 0)
         return reduce_and_forward(call, next, mine, NULL, NULL);
     struct buffer_copy sum = {0};
-    mpi_count *const counts = calloc(2 * (size_t)comm_size(call->comm), sizeof *counts);
+    mpi_count *const counts = calloc(2 * (size_t)size, sizeof *counts);
     int error =
         counts ? buffer_copy(&sum, mine, call->count, call->datatype, call->comm) : MPI_ERR_NO_MEM;
     if (error == MPI_SUCCESS) {
