@@ -15,7 +15,7 @@ static int unpack(struct opal_convertor *convertor, struct iovec *iov, uint32_t 
                   size_t *bytes)
 {
     if (engine_copy_plain(convertor, iov, *iov_count, bytes))
-        return 1;
+        return (convertor->flags & OPAL_COMPLETED) != 0;
     if (!engine_takes(convertor))
         return hand_over_unpack(convertor, iov, iov_count, bytes);
     if (convertor->position > 0) /* only what follows a cut can go astray */

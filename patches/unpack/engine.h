@@ -44,19 +44,23 @@ static inline bool engine_has_moved(const struct opal_convertor *convertor)
 bool engine_unpack(struct opal_convertor *convertor, struct iovec *fragments,
                    uint32_t *fragment_count, size_t *bytes);
 
-/* Most messages have no gaps and come in one piece. The library is right about those, but copying
- * one here costs less than passing the call on. Returns whether this was one. */
+/* Most messages have no gaps. The library is right about those, but copying one fragment here
+ * costs less than passing the call on. Returns whether this was such a call. */
 static inline bool engine_copy_plain(struct opal_convertor *convertor,
                                      const struct iovec *fragments, uint32_t fragment_count,
                                      size_t *bytes)
 {
-    const size_t size = convertor->local_size;
+    const size_t size = convertor->local_size, position = convertor->position;
 
-    if (!engine_can_take(convertor, OPAL_ONE_BLOCK) || fragment_count != 1 ||
-        convertor->position != 0 || fragments->iov_len != size)
+    if (!engine_can_take(convertor, OPAL_ONE_BLOCK) || fragment_count != 1 || position >= size ||
+        fragments->iov_len > size - position)
         return false;
-    convertor->flags |= OPAL_COMPLETED;
-    *bytes = convertor->position = size;
-    memcpy(convertor->buffer + convertor->datatype->true_lb, fragments->iov_base, size);
+    const size_t length = fragments->iov_len;
+    *bytes = length;
+    convertor->position += length;
+    if (position + length == size)
+        convertor->flags |= OPAL_COMPLETED;
+    memcpy(convertor->buffer + convertor->datatype->true_lb + position, fragments->iov_base,
+           length);
     return true;
 }

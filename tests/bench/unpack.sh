@@ -18,7 +18,7 @@ strided() {
         awk '{ sum += log($3 / $2) } END { print exp(sum / NR) }'
 }
 
-# The next two print a line for each sample: a label, a tab and a ratio.
+# The two *_samples functions print a line for each sample: a label, a tab and a ratio.
 strided_samples() {
     local kib ours stack theirs
     for kib in 64 1024; do
@@ -31,11 +31,13 @@ strided_samples() {
     done
 }
 
+# The larger message outgrows the caches. Its growth when whole, with no place to find, shows how
+# much of its growth in fragments is due to that.
 shape_samples() {
     use_stack openmpi-4.0.5
     mended 1 "$(build tests/bench/unpack_shapes.c -O2 -lopen-pal -ldl)" | awk -F '\t' '
         { print $1 ": " $2 "\t" $4 / $3; bare[$1, $2] = $3; mended[$1, $2] = $4 }
-        sub(/ x10$/, "", $1) && $2 ~ /in order|shuffled/ {
+        sub(/ x10$/, "", $1) && $2 != "used once" {
             growth = growth "ten times the size, " $2 ": mended, to itself\t" $4 / mended[$1, $2] "\n"
             growth = growth "ten times the size, " $2 ": bare, to itself\t" $3 / bare[$1, $2] "\n"
         }

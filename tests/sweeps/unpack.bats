@@ -17,14 +17,13 @@ load ../unpack/unpack
     exchange_over UCX openmpi-5.0.11 1000 "$FORCED"
 }
 
-@test "unpack: the engine makes no invalid access" {
+@test "unpack: the engine makes no invalid access, and leaks nothing" {
     need_command valgrind
     program_on openmpi-4.0.5 cuts
     run mended 1 valgrind -q --undef-value-errors=no --leak-check=full --show-leak-kinds=definite \
-        "$PROGRAM" 0 150
+        --fullpath-after= "$PROGRAM" 0 150
     assert_pass
-    assert_lacks Invalid
-    assert_lacks compile.c
+    assert_lacks patches/unpack # the loader and the library have reports of their own
 }
 
 # instructions bare|mended BLOCKS ORDER
