@@ -50,7 +50,9 @@ fault_is_mended() {
     shows_fault 'with its toggle off' mended MPIMEND_ALL_RANKS=on "$TOGGLE=off"
 
     if [[ $SCOPE == job-wide ]]; then
-        SECONDS_ALLOWED=${HANG_SECONDS:-120} run mended "$RANKS" "${ENVIRONMENT[@]}" "$PROGRAM"
+        local watch=()
+        [[ $OPT_IN == true ]] && watch=(MPIMEND_CHECK=on)
+        SECONDS_ALLOWED=${HANG_SECONDS:-120} run mended "$RANKS" "${ENVIRONMENT[@]}" "${watch[@]}" "$PROGRAM"
         assert_contains "meets $FIX"
     elif [[ $BARE_RANK ]]; then
         run mixed "$RANKS" "$BARE_RANK" "${ENVIRONMENT[@]}" "${consent[@]:1}" "$PROGRAM"
