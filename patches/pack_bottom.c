@@ -64,12 +64,14 @@ const struct fix pack_bottom = {
     .id = "pack-bottom",
     .summary = "MPI_Pack and MPI_Unpack refuse MPI_BOTTOM",
     .details = "The call gets the address of the data, and a type that is moved back by as much. "
-               "From MPICH 4.1 on, only counts above 1 and the external32 calls meet the fault.",
+               "Later releases still refuse counts above 1, and the external32 calls. That is rare "
+               "and loud, and watching slows the shortest packs, so there it takes "
+               "MPIMEND_FIX_PACK_BOTTOM=on.",
     .calls = "MPI_Pack MPI_Unpack MPI_Pack_external MPI_Unpack_external",
     .upstream = "https://github.com/pmodels/mpich/commit/6ed358bde9",
     .harm = HARM_ERROR,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0)}},
+    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}},
     .hooks =
         HOOKS(ON_FAMILY(pack, native), ON(Pack_external, external), ON(Unpack_external, external)),
 };

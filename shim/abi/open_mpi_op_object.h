@@ -1,11 +1,7 @@
 /* The object behind a predefined operation's handle, in Open MPI 4.1 built without debugging. */
 #pragma once
 
-#include "calls/mpi.h"
-
-struct op_module;
-typedef void op_kernel(const void *in, void *inout, int *count, mpi_type *type,
-                       struct op_module *module);
+#include "shim/abi/open_mpi_op.h"
 
 union op_object {
     struct {

@@ -5,7 +5,7 @@
  * ranks: 1
  * fails on: debian-mpich
  * healthy on: debian-openmpi
- * also fails on: mpich-4.0.3 mpich-4.1.2 mpich-5.0.2 abi-mpich-5.0.2
+ * also fails on: mpich-4.0.3
  * also healthy on: mpich-3.4.3
  */
 #include <mpi.h>

@@ -1,0 +1,81 @@
+/* Calls that a fix watches and finds nothing to mend in, by the library's own symbols and by ours
+ * in turn. The argument names the case. Prints the nanoseconds of a round for each pair of batches.
+ */
+#define _GNU_SOURCE
+#include "clock.h"
+
+#include <dlfcn.h>
+#include <mpi.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { PAIRS = 101, ROUNDS = 5000 };
+
+#define FIND(from, name) __typeof__(MPI_##name) *const name = dlsym(from, "MPI_" #name)
+
+static MPI_Win window;
+
+static void pack(void *from)
+{
+    FIND(from, Pack);
+    for (int i = 0, packed; i < ROUNDS; i++)
+        Pack(&i, 1, MPI_INT, &packed, sizeof packed, &(int){0}, MPI_COMM_SELF);
+}
+
+static void accumulate(void *from)
+{
+    FIND(from, Accumulate);
+    for (int i = 0; i < ROUNDS; i++)
+        Accumulate(&i, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_MAX, window);
+}
+
+/* A message to oneself, whose send request is waited for or freed. */
+static void exchange(void *from, int frees)
+{
+    FIND(from, Wait);
+    FIND(from, Request_free);
+    for (int i = 0, got; i < ROUNDS; i++) {
+        MPI_Request receive, send;
+        MPI_Irecv(&got, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &receive);
+        MPI_Isend(&i, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &send);
+        frees ? Request_free(&send) : Wait(&send, MPI_STATUS_IGNORE);
+        Wait(&receive, MPI_STATUS_IGNORE);
+    }
+}
+
+static double batch(const char *name, void *from)
+{
+    const double start = nanoseconds();
+    if (strcmp(name, "pack") == 0)
+        pack(from);
+    else if (strcmp(name, "accumulate") == 0)
+        accumulate(from);
+    else
+        exchange(from, strcmp(name, "free") == 0);
+    return (nanoseconds() - start) / ROUNDS;
+}
+
+int main(int argc, char **argv)
+{
+    Dl_info library;
+    int *memory;
+    MPI_Request collective = MPI_REQUEST_NULL;
+    MPI_Init(&argc, &argv);
+    MPI_Win_allocate(sizeof *memory, 1, MPI_INFO_NULL, MPI_COMM_SELF, &memory, &window);
+    MPI_Win_lock_all(0, window);
+#if MPI_VERSION >= 4
+    if (strcmp(argv[1], "wait") == 0)
+        MPI_Barrier_init(MPI_COMM_SELF, MPI_INFO_NULL, &collective);
+#endif
+    dladdr(dlsym(RTLD_DEFAULT, "PMPI_Get_library_version"), &library);
+    void *own = dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    for (int pair = 0; pair < PAIRS; pair++) {
+        const double baseline = batch(argv[1], own);
+        printf("%f %f\n", baseline, batch(argv[1], RTLD_DEFAULT));
+    }
+    if (collective != MPI_REQUEST_NULL)
+        MPI_Request_free(&collective);
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);
+    return MPI_Finalize();
+}

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# What the fixes of packing, accumulates and requests cost the shortest calls that they watch.
+# shellcheck source=tests/bench/bench.bash
+source "$(dirname "$0")/bench.bash"
+
+watched() {
+    use_stack "$1"
+    mended 1 "$(build tests/bench/watched_calls.c -O2)" "$2" | summarise "$3" ns none
+}
+
+watched debian-mpich pack 'Packing one int on MPICH 4.0'
+watched debian-mpich free 'A message to oneself on MPICH, its request freed'
+watched debian-mpich wait 'The same waited for, beside a persistent collective'
+watched debian-openmpi accumulate 'Accumulating one int into oneself on Open MPI'
