@@ -8,6 +8,7 @@ load ../lib/fault
     for file in "$ROOT"/tests/faults/*.c; do
         read_fault "$(basename "$file" .c)"
         [[ $SCOPE == unmended ]] && continue # it would crash or hang
+        [[ $FIX == av-set-invalid ]] && continue # its calls are wrong on purpose
         read -r stack _ <<<"$(head_of 'fails on') $(head_of 'also fails on') $(head_of 'healthy on')"
         need_stack "$stack"
         run mended "$RANKS" "${ENVIRONMENT[@]}" MPIMEND_CHECK=collective MPIMEND_ALL_RANKS=on \
