@@ -26,6 +26,12 @@ static bool is_from_shared_segment(const struct convertor_call *call)
     return object_at((uintptr_t)call->iov_count, &holder) && holder.order > 0;
 }
 
+/* A rank's copy to itself may offer its whole staging buffer, with the true length in `bytes`. */
+static bool says_that_it_fits(const struct convertor_call *call, size_t room)
+{
+    return *call->bytes > 0 && *call->bytes <= room;
+}
+
 static void check_room(const struct convertor_call *call)
 {
     const struct opal_convertor *const convertor = call->convertor;
@@ -35,7 +41,8 @@ static void check_room(const struct convertor_call *call)
 
     for (uint32_t i = 0; i < *call->iov_count; i++)
         offered += call->iov[i].iov_len;
-    if (LIKELY(offered <= size - position) || is_from_shared_segment(call))
+    if (LIKELY(offered <= size - position) || says_that_it_fits(call, size - position) ||
+        is_from_shared_segment(call))
         return;
     FINDING(&unpack_past_end, .call = call->symbol->name, .argument = "iov",
             .value = PHRASE("%zu bytes at offset %zu", offered, position),

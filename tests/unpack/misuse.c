@@ -47,7 +47,7 @@ static void truncated(void)
 static void correct(void)
 {
     static char packed[1000];
-    MPI_Datatype strided;
+    MPI_Datatype strided, padded;
     MPI_Aint position = 0;
     MPI_Win window;
     int rank;
@@ -55,11 +55,14 @@ static void correct(void)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Type_vector(3, 1, 2, MPI_INT, &strided);
     MPI_Type_commit(&strided);
+    MPI_Type_create_resized(MPI_INT, 0, 2 * sizeof(int), &padded);
+    MPI_Type_commit(&padded);
     for (int count = 0; count <= 3; count++) {
         MPI_Bcast(received, count, strided, 0, MPI_COMM_WORLD);
         MPI_Bcast(received, count, MPI_CHAR, 0, MPI_COMM_WORLD);
         MPI_Reduce(sent, received, count, MPI_DOUBLE_INT, MPI_MAXLOC, 0, MPI_COMM_WORLD);
         MPI_Allgather(sent, 3 * count, MPI_INT, received, count, strided, MPI_COMM_WORLD);
+        MPI_Allgather(sent, count, padded, received, count, MPI_INT, MPI_COMM_WORLD);
         MPI_Sendrecv(sent, count, MPI_INT, !rank, 0, received, 2, strided, !rank, 0, MPI_COMM_WORLD,
                      MPI_STATUS_IGNORE);
     }
