@@ -7,16 +7,20 @@
 #include <stdio.h>
 #include <unistd.h>
 
+/* Up to Open MPI 4.1.4 the fixed-width types have one fault, and from 4.1.5 another. */
+#define BEFORE_4_1_5 \
+    (OSHMEM_MAJOR_VERSION * 10000 + OSHMEM_MINOR_VERSION * 100 + OSHMEM_RELEASE_VERSION < 40105)
+
 static int wrong;
 
 /* Tests with each comparison of a few values. Then PE 0 waits for a word that starts as `far` to
  * come below 10, which PE 1 brings about a little later. */
-#define DEFINE_CHECK(name, type, far)                                                           \
+#define DEFINE_CHECK(name, type, far, last)                                                     \
     static void check_##name(void)                                                              \
     {                                                                                           \
         static const int comparisons[] = {SHMEM_CMP_EQ, SHMEM_CMP_NE, SHMEM_CMP_GT,             \
                                           SHMEM_CMP_GE, SHMEM_CMP_LT, SHMEM_CMP_LE};            \
-        const type values[] = {0, 7, far, (type)-1};                                            \
+        const type values[] = {0, 7, far, (type)(last)};                                        \
         __typeof__(type) *word = shmem_malloc(sizeof *word);                                    \
         for (int i = 0; i < 4 * 4 * 6 && shmem_my_pe() == 0; i++) {                             \
             const type a = *word = values[i / 24], b = values[i / 6 % 4];                       \

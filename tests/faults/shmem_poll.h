@@ -24,7 +24,7 @@ static int poll_each_way(int ways, bool (*sees)(int way))
         shmem_barrier_all();
         if (me == 1) {
             shmem_long_wait_until(turn, SHMEM_CMP_EQ, way);
-            shmem_long_p(&word, 1, 0);
+            shmem_long_atomic_set(&word, 1, 0);
         } else if (me == 0) {
             shmem_long_p(turn, way, 1);
             bool seen = wrong;

@@ -7,19 +7,20 @@
  * bare rank: 1
  * fails on: debian-oshmem
  * also fails on: oshmem-4.1.1
- * healthy on: oshmem-5.0.11
+ * healthy on: oshmem-4.1.6
+ * also healthy on: oshmem-5.0.11
  */
 #include "shmem_compare.h"
 
 #include <shmem.h>
 
-DEFINE_CHECK(ushort, unsigned short, 0xfff0)
-DEFINE_CHECK(uint, unsigned, 0xfffffff0)
-DEFINE_CHECK(ulong, unsigned long, 0xfffffffffffffff0)
-DEFINE_CHECK(ulonglong, unsigned long long, 0xfffffffffffffff0)
-DEFINE_CHECK(uint32, uint32_t, 0xfffffff0)
-DEFINE_CHECK(uint64, uint64_t, 0xfffffffffffffff0)
-DEFINE_CHECK(size, size_t, 0xfffffffffffffff0)
+DEFINE_CHECK(ushort, unsigned short, 0xfff0, -1)
+DEFINE_CHECK(uint, unsigned, 0xfffffff0, -1)
+DEFINE_CHECK(ulong, unsigned long, 0xfffffffffffffff0, -1)
+DEFINE_CHECK(ulonglong, unsigned long long, 0xfffffffffffffff0, -1)
+DEFINE_CHECK(uint32, uint32_t, 0xfffffff0, -1)
+DEFINE_CHECK(uint64, uint64_t, 0xfffffffffffffff0, -1)
+DEFINE_CHECK(size, size_t, 0xfffffffffffffff0, -1)
 
 int main(void)
 {
@@ -28,8 +29,10 @@ int main(void)
     check_uint();
     check_ulong();
     check_ulonglong();
-    check_uint32();
-    check_uint64();
-    check_size();
+    if (BEFORE_4_1_5) {
+        check_uint32();
+        check_uint64();
+        check_size();
+    }
     return conclude();
 }

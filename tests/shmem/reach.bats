@@ -51,3 +51,10 @@ put_and_fence() {
     assert_failure
     assert_contains 'is not in symmetric space'
 }
+
+@test "a context that shmem-context-threads gave a lock is still reused" {
+    need_stack debian-oshmem
+    run mended 1 MPIMEND_VERBOSE=on "$(build tests/shmem/context_reuse.c)"
+    assert_pass
+    assert_contains 'shmem-context-threads mended 2 calls'
+}
