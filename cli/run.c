@@ -41,7 +41,7 @@ static bool is_setting(const char *assignment)
 
 static void append_to_list(const char *variable, const char *item)
 {
-    const char *list = getenv(variable) ? getenv(variable) : "";
+    const char *given = getenv(variable), *list = given ? given : "";
     char *padded = cli_format(":%s:", list), *sought = cli_format(":%s:", item);
     char *longer = cli_format("%s%s%s", list, *list ? ":" : "", item);
     if (!strstr(padded, sought))
@@ -170,5 +170,8 @@ int command_run(int argc, char **argv)
     if (required && !launcher && !is_reachable(argv[0]))
         job_fail(EXIT_OURS);
     char **line = launcher ? line_for_launcher(launcher, argc, argv, required) : argv;
-    return line ? execute(line) : EXIT_OURS;
+    const int status = line ? execute(line) : EXIT_OURS;
+    if (line != argv)
+        free(line);
+    return status;
 }
