@@ -51,9 +51,10 @@ $(BUILD)/mpimend: $(cli_objects) $(core_objects)
 	@echo "  LINK  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) $(CLI_LIBS)
 
+# Thousands of forwarders: lines are all the debugging information that is worth their time.
 $(BUILD)/objects/generated/%.o: $(GENERATED)/%.c | $(call_headers) $(BUILD)/headers-library.ok
 	@mkdir -p $(@D) && echo "  CC    $<"
-	@$(COMPILE) -c -o $@ $<
+	@$(COMPILE) $(if $(filter -g,$(CFLAGS)),-g1) -c -o $@ $<
 
 $(BUILD)/objects/%.o: %.c | $(call_headers) $(BUILD)/headers-library.ok
 	@mkdir -p $(@D) && echo "  CC    $<"

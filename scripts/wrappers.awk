@@ -464,15 +464,36 @@ function write_exports(file,    s) {
     }
 }
 
-function write_router(file, s,    absent) {
-    print "\n__attribute__((noinline)) static " prototype(s, "route_" id[s], join(list(s, "abi"), "const void *caller, bool twin")) "\n{" > file
+function forward(s, callee, more) {
+    return (returns[s] == "void" ? "" : "return ") callee id[s] "(" join(list(s, "names"), more) ");"
+}
+
+function write_helper(file, s, inlining, prefix, more,    params) {
+    params = more == "" ? list(s, "abi") : join(list(s, "abi"), more)
+    print "\n__attribute__((" inlining ")) static " (inlining == "noinline" ? "" : "inline ") prototype(s, prefix id[s], params) "\n{" > file
+}
+
+# The search stands apart, so that the usual hooked call saves no registers for it.
+function write_router(file, s) {
+    write_helper(file, s, "always_inline", "describe_", "const void *caller, const struct step *steps")
+    write_description(file, s, "steps")
+
+    write_helper(file, s, "noinline", "search_", "const void *caller")
     print "    const struct symbol *symbol = &" api "_symbols[" s - 1 "];" > file
-    print "    const struct way *way = entry_way(&entries_" id[s] "[twin], symbol, twin, caller);" > file
-    print "    if (UNLIKELY(!way->steps[0].run)) {\n        if (way->direct)" > file
-    print jump(s, "way->direct", "            ") > file
-    absent = returns[s] == "int" ? "return symbol_absent(symbol);" : "symbol_absent(symbol);\n        return" (has_result(s) ? " 0;" : ";")
-    print "        " absent "\n    }" > file
-    write_description(file, s, "way->steps")
+    print "    const bool twin = arrival.entry != entries_" id[s] ";" > file
+    print "    const struct way *way = entry_way(arrival.entry, symbol, twin, caller);" > file
+    print "    if (way->direct)\n" jump(s, "way->direct", "        ") > file
+    print "    if (way->steps[0].run)\n        " forward(s, "describe_", "caller, way->steps") > file
+    if (returns[s] == "int")
+        print "    return symbol_absent(symbol);\n}" > file
+    else
+        print "    else\n        symbol_absent(symbol);\n" (has_result(s) ? "    return 0;\n}" : "}") > file
+
+    write_helper(file, s, "noinline", "route_", "")
+    print "    const void *const caller = arrival.caller;" > file
+    print "    const struct step *const steps = entry_steps(arrival.entry, caller);" > file
+    print "    if (LIKELY(steps))\n        " forward(s, "describe_", "caller, steps") > file
+    print "    else\n        " forward(s, "search_", "caller") "\n}" > file
 }
 
 # The C name differs from the exported one, which a library's header may declare or define away.
@@ -481,10 +502,11 @@ function write_export(file, s, exported, twin,    own, label) {
     label = version[s] == "" ? exported : own
     print "\nEXPORT " prototype(s, own, list(s, "abi")) " __asm__(\"" label "\");" > file
     print prototype(s, own, list(s, "abi")) "\n{" > file
-    print "    const any_fn direct = entry_direct(&entries_" id[s] "[" twin "]);" > file
-    print "    if (LIKELY(direct))\n" jump(s, "direct", "        ") > file
-    print "    " (returns[s] == "void" ? "" : "return ") "route_" id[s] "(" \
-          join(list(s, "names"), "__builtin_return_address(0), " (twin ? "true" : "false")) ");\n}" > file
+    print "    struct entry *const entry = &entries_" id[s] "[" twin "];" > file
+    print "    any_fn onward = entry_direct(entry);\n    if (UNLIKELY(!onward)) {" > file
+    print "        arrival = (struct arrival){entry, __builtin_return_address(0)};" > file
+    print "        onward = (any_fn)route_" id[s] ";\n    }" > file
+    print jump(s, "onward", "    ") "\n}" > file
     if (version[s] != "")
         print "__asm__(\".symver " own ", " exported version[s] "\");" > file
 }

@@ -9,6 +9,8 @@
 
 enum { PAGE = 4096 };
 
+PER_THREAD struct arrival arrival;
+
 static _Atomic(struct entry *) entries;
 static atomic_uint epoch;
 
@@ -104,8 +106,8 @@ static const struct way *way_of(struct entry *entry, const struct symbol *symbol
     return way;
 }
 
-const struct way *entry_search(struct entry *entry, const struct symbol *symbol, bool twin,
-                               const void *caller)
+const struct way *entry_way(struct entry *entry, const struct symbol *symbol, bool twin,
+                            const void *caller)
 {
     const void **last = &last_local_caller[symbol->api];
     const struct way *way = way_of(entry, symbol, twin, caller);

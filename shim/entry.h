@@ -32,25 +32,32 @@ struct entry {
     atomic_bool listed;
 };
 
+/* The call that an exported name has just handed to its slow path. These are no arguments, so that
+ * both of its paths are a jump. */
+extern HIDDEN PER_THREAD struct arrival {
+    struct entry *entry;
+    const void *caller;
+} arrival;
+
 static inline any_fn entry_direct(struct entry *entry)
 {
     return atomic_load_explicit(&entry->direct, memory_order_acquire);
 }
 
-const struct way *entry_search(struct entry *entry, const struct symbol *symbol, bool twin,
-                               const void *caller);
-
-/* The way for one call. If it has neither `direct` nor steps, nothing is behind the name. */
-static inline const struct way *entry_way(struct entry *entry, const struct symbol *symbol,
-                                          bool twin, const void *caller)
+/* The usual case of a hooked call: its caller is the one that the newest route is for. */
+static inline const struct step *entry_steps(struct entry *entry, const void *caller)
 {
     const struct route *route = atomic_load_explicit(&entry->routes, memory_order_acquire);
-    if (LIKELY(route && route->way.reach == REACH_GLOBAL &&
+    if (LIKELY(route && route->way.reach == REACH_GLOBAL && route->way.steps[0].run &&
                (uintptr_t)caller - route->start <
                    atomic_load_explicit(&route->live_size, memory_order_relaxed)))
-        return &route->way;
-    return entry_search(entry, symbol, twin, caller);
+        return route->way.steps;
+    return NULL;
 }
+
+/* The way for any call. If it has neither `direct` nor steps, nothing is behind the name. */
+const struct way *entry_way(struct entry *entry, const struct symbol *symbol, bool twin,
+                            const void *caller);
 
 /* Work every way out again at its next call: an object went, or a library changed its state. */
 void entries_forget(void);
