@@ -19,16 +19,15 @@ prepare = @scripts/setup $(1) && $(MAKE) --no-print-directory -j"$$(nproc)" test
 
 test: ## unit tests, every fix on real stacks, and the loader's hazards
 	$(call prepare,$(test_lists),unit-programs)
-	@scripts/fault-tests main >$(BUILD)/tests/faults.bats
-	@scripts/run-tests $(unit_programs) $(BUILD)/tests/faults.bats $(suites)
+	@scripts/fault-tests $(BUILD)/tests/$@ main
+	@scripts/run-tests $(unit_programs) $(suites) $(BUILD)/tests/$@/*.bats
 
 test-unit: unit-programs ## the unit tests alone
 	@scripts/run-tests $(unit_programs)
 
 test-faults: test-tools ## the reproducers named in FAULTS, on all the stacks that they list
-	@scripts/fault-tests main $(FAULTS) >$(BUILD)/tests/faults.bats
-	@scripts/fault-tests further $(FAULTS) | tail -n +2 >>$(BUILD)/tests/faults.bats
-	@scripts/run-tests $(BUILD)/tests/faults.bats
+	@scripts/fault-tests $(BUILD)/tests/$@ all $(FAULTS)
+	@scripts/run-tests $(BUILD)/tests/$@/*.bats
 
 test-apps: ## third-party programs, bare and mended
 	$(call prepare,$(test_lists) $(call lists,apps))
@@ -36,8 +35,8 @@ test-apps: ## third-party programs, bare and mended
 
 test-sweeps: ## the slow tests: further releases, and every fix forced on over every stack
 	$(call prepare,$(test_lists))
-	@scripts/fault-tests further >$(BUILD)/tests/further-faults.bats
-	@scripts/run-tests $(BUILD)/tests/further-faults.bats $(wildcard tests/sweeps/*.bats)
+	@scripts/fault-tests $(BUILD)/tests/$@ further
+	@scripts/run-tests $(sort $(wildcard tests/sweeps/*.bats)) $(BUILD)/tests/$@/*.bats
 
 BENCH ?= $(sort $(basename $(notdir $(wildcard tests/bench/*.sh))))
 bench: ## each cost beside its baseline; BENCH=unpack runs one

@@ -4,7 +4,7 @@
  * fix: alltoallv-in-place
  * ranks: 3
  * bare rank: 1
- * seconds: 20
+ * seconds: 8
  * fails on: openmpi-4.1.2
  * healthy on: debian-openmpi
  * also healthy on: openmpi-4.1.1 openmpi-5.0.11 debian-mpich

@@ -5,7 +5,7 @@
  * fix: dist-graph-loop-hang
  * ranks: 3
  * tries: 3
- * seconds: 20
+ * seconds: 8
  * fails on: debian-openmpi
  * healthy on: openmpi-5.0.11
  * also fails on: openmpi-4.0.1 openmpi-4.1.6 openmpi-5.0.10

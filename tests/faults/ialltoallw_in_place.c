@@ -4,7 +4,7 @@
  * fix: ialltoallw-in-place
  * ranks: 3
  * bare rank: 2
- * seconds: 20
+ * seconds: 8
  * fails on: debian-mpich
  * healthy on: mpich-4.1.1
  * also fails on: mpich-3.4.3 mpich-4.0.3

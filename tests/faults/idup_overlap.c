@@ -6,7 +6,7 @@
  * fix: idup-overlap
  * ranks: 3
  * tries: 3
- * seconds: 20
+ * seconds: 8
  * fails on: debian-openmpi
  * healthy on: debian-mpich
  * also fails on: openmpi-3.1 openmpi-4.0.5 openmpi-4.1.6 openmpi-5.0.5 openmpi-5.0.11

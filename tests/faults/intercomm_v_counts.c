@@ -3,7 +3,7 @@
  *
  * fix: intercomm-v-counts
  * ranks: 4
- * seconds: 20
+ * seconds: 8
  * fails on: debian-openmpi
  * healthy on: debian-mpich
  * also fails on: openmpi-4.0.1 openmpi-5.0.11

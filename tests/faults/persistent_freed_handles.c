@@ -4,7 +4,7 @@
  * fix: persistent-freed-handles
  * ranks: 2
  * bare rank: 1
- * seconds: 20
+ * seconds: 8
  * fails on: debian-openmpi
  * healthy on: mpich-4.3.2
  * also fails on: openmpi-4.0.1 openmpi-4.1.6 openmpi-5.0.11

@@ -3,7 +3,7 @@
  *
  * fix: persistent-intercomm
  * ranks: 4
- * seconds: 20
+ * seconds: 8
  * fails on: debian-mpich
  * healthy on: mpich-4.3.2
  * also fails on: mpich-4.0.3 mpich-4.3.1

@@ -4,7 +4,7 @@
  *
  * fix: persistent-restart
  * ranks: 4
- * seconds: 20
+ * seconds: 8
  * fails on: debian-mpich
  * healthy on: mpich-4.1.1
  * also fails on: mpich-4.0.3

@@ -6,7 +6,7 @@
  * ranks: 2
  * bare rank: 1
  * environment: MPIR_CVAR_NOLOCAL=1
- * seconds: 20
+ * seconds: 8
  * fails on: debian-mpich
  * healthy on: mpich-5.0.2
  * also fails on: mpich-4.1.1 mpich-4.3.2

@@ -4,7 +4,7 @@
  * fix: scatter-init-restart
  * ranks: 4
  * bare rank: 2
- * seconds: 20
+ * seconds: 8
  * fails on: debian-mpich
  * healthy on: mpich-4.3.2
  * also fails on: mpich-4.0.3 mpich-4.3.1

@@ -6,7 +6,7 @@
  * bare rank: 0
  * environment: OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_links=2
  * environment: OMPI_MCA_opal_signal=
- * seconds: 15
+ * seconds: 8
  * tries: 3
  * fails on: openmpi-5.0.11
  * healthy on: openmpi-4.0.1

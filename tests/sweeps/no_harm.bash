@@ -1,6 +1,8 @@
 # No stack loses a reproducer that it passes bare: not with every fix forced on, and not when some
 # ranks lack the preload. The bare run is needed only to explain a failure.
-load ../lib/fault
+# shellcheck shell=bash disable=SC2154 # `run` sets output
+# shellcheck source=tests/lib/fault.bash
+source "$(dirname "${BASH_SOURCE[0]}")/../lib/fault.bash"
 
 # The reproducers that use this kind of stack.
 reproducers() {
@@ -62,28 +64,3 @@ some_bare() {
     done
     conclude
 }
-
-@test "every fix forced on over debian-mpich" { forced debian-mpich; }
-@test "every fix forced on over debian-openmpi" { forced debian-openmpi; }
-@test "every fix forced on over debian-oshmem" { forced debian-oshmem; }
-@test "every fix forced on over debian-libfabric" { forced debian-libfabric; }
-@test "every fix forced on over mpich-3.4.3" { forced mpich-3.4.3; }
-@test "every fix forced on over mpich-4.0.3" { forced mpich-4.0.3; }
-@test "every fix forced on over mpich-4.1.1" { forced mpich-4.1.1; }
-@test "every fix forced on over mpich-4.1.2" { forced mpich-4.1.2; }
-@test "every fix forced on over mpich-4.3.2" { forced mpich-4.3.2; }
-@test "every fix forced on over mpich-5.0.2" { forced mpich-5.0.2; }
-@test "every fix forced on over abi-mpich-5.0.2" { forced abi-mpich-5.0.2; }
-@test "every fix forced on over openmpi-4.0.1" { forced openmpi-4.0.1; }
-@test "every fix forced on over openmpi-4.0.5" { forced openmpi-4.0.5; }
-@test "every fix forced on over openmpi-4.1.1" { forced openmpi-4.1.1; }
-@test "every fix forced on over openmpi-4.1.6" { forced openmpi-4.1.6; }
-@test "every fix forced on over openmpi-5.0.5" { forced openmpi-5.0.5; }
-@test "every fix forced on over openmpi-5.0.11" { forced openmpi-5.0.11; }
-@test "every fix forced on over oshmem-4.1.6" { forced oshmem-4.1.6; }
-@test "every fix forced on over oshmem-5.0.11" { forced oshmem-5.0.11; }
-@test "every fix forced on over libfabric-1.22.0" { forced libfabric-1.22.0; }
-@test "each rank bare in turn on debian-mpich" { some_bare debian-mpich; }
-@test "each rank bare in turn on debian-openmpi" { some_bare debian-openmpi; }
-@test "each rank bare in turn on mpich-5.0.2" { some_bare mpich-5.0.2; }
-@test "each rank bare in turn on oshmem-5.0.11" { some_bare oshmem-5.0.11; }
