@@ -1,7 +1,7 @@
 /* external32 holds a long in 4 bytes. Older Open MPI writes all 8, and MPICH 3 aborts on any
  * conversion that changes a size. MPICH's dataloop engine, the default of ch3, extends the sign of
  * an unsigned long too. */
-#include "shim/external32.h"
+#include "patches/datatype/external32.h"
 
 extern const struct fix external32_long;
 

@@ -1,6 +1,6 @@
 /* external32 holds a long double as IEEE binary128. The libraries convert x87's 80 bits to it
  * wrongly, or merely reverse their bytes, or write zeros. */
-#include "shim/external32.h"
+#include "patches/datatype/external32.h"
 
 extern const struct fix external32_long_double;
 

@@ -1,7 +1,7 @@
 /* No library narrows a wchar_t to external32's 2 bytes. MPICH reverses a Fortran complex number as
  * a whole, which exchanges its parts, and before 4.0 also puts the halves of 8-byte values in the
  * wrong order and reverses a float by way of its integer value. */
-#include "shim/external32.h"
+#include "patches/datatype/external32.h"
 
 extern const struct fix external32_scalars;
 

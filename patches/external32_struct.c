@@ -1,7 +1,7 @@
 /* MPICH converts a whole datatype as if it had one basic type, and has no size for the pair types.
  * Open MPI up to 4.0.1 takes neighbouring members for bytes, and from 4.0.2 on converts just one
  * element of each block. */
-#include "shim/external32.h"
+#include "patches/datatype/external32.h"
 
 extern const struct fix external32_struct;
 

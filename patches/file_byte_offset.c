@@ -1,6 +1,6 @@
 /* ompio keeps the place within a filetype, and the length of each of its blocks, in an int. Before
  * 4.0.6 and 4.1.2 it also divides by the size of an empty one. */
-#include "shim/file_view.h"
+#include "patches/file/file_view.h"
 #include "shim/fix.h"
 
 #include <limits.h>

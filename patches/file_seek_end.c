@@ -1,7 +1,7 @@
 /* ompio takes the end of a file from its first tile, the first 4 or 6 MiB by default. The releases
  * that corrected this still count the view's holes as data, and the shared pointer ignores the view
  * altogether. */
-#include "shim/file_view.h"
+#include "patches/file/file_view.h"
 #include "shim/fix.h"
 
 extern const struct fix file_seek_end;

@@ -1,6 +1,6 @@
 /* MPICH's schedule for MPI_Isendrecv releases the send type once more than it took it, which frees
  * a type that the program still has. */
-#include "shim/sendrecv.h"
+#include "patches/request/sendrecv.h"
 #include "shim/type_contents.h"
 
 extern const struct fix isendrecv_derived_type;

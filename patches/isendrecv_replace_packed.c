@@ -1,6 +1,6 @@
 /* MPICH's MPI_Isendrecv_replace packs the data, and then sends the packed copy as if it still had
  * the datatype's layout. */
-#include "shim/sendrecv.h"
+#include "patches/request/sendrecv.h"
 #include "shim/typemap.h"
 
 extern const struct fix isendrecv_replace_packed;

@@ -2,10 +2,10 @@
  * was asked for, and may fill the buffer up with whatever their own held. Both are put right
  * afterwards: a read that was shortened beforehand would miss what another rank writes on its way
  * into the collective. */
+#include "patches/file/open_file.h"
+#include "patches/request/requests.h"
 #include "shim/fix.h"
 #include "shim/narrow.h"
-#include "shim/open_file.h"
-#include "shim/requests.h"
 
 #include <stdlib.h>
 

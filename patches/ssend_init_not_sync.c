@@ -1,9 +1,9 @@
 /* MPICH's ch4 records MPI_Ssend_init as a standard send. The request cannot be reached to correct
  * that, so each start of it becomes an MPI_Issend. It is never started itself, but keeps the
  * communicator and the datatype alive. */
+#include "patches/request/requests.h"
 #include "shim/communicator.h"
 #include "shim/fix.h"
-#include "shim/requests.h"
 
 #include <stdlib.h>
 

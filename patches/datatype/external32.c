@@ -1,4 +1,4 @@
-#include "shim/external32.h"
+#include "patches/datatype/external32.h"
 
 #include "shim/communicator.h"
 

@@ -1,4 +1,4 @@
-#include "shim/file_view.h"
+#include "patches/file/file_view.h"
 
 /* MPI_MAX_DATAREP_STRING, in every ABI. */
 enum { DATAREP_ROOM = 128 };

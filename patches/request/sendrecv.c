@@ -1,4 +1,4 @@
-#include "shim/sendrecv.h"
+#include "patches/request/sendrecv.h"
 
 #include "shim/communicator.h"
 #include "shim/narrow.h"

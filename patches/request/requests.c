@@ -1,4 +1,4 @@
-#include "shim/requests.h"
+#include "patches/request/requests.h"
 
 #include <pthread.h>
 #include <search.h>

@@ -1,6 +1,6 @@
-#include "shim/open_file.h"
+#include "patches/file/open_file.h"
 
-#include "shim/file_view.h"
+#include "patches/file/file_view.h"
 
 #include <pthread.h>
 #include <stdlib.h>
