@@ -8,6 +8,7 @@
  * negative tag has precedence over all others in the process, and would hold them up. */
 #include "shim/communicator.h"
 #include "shim/fix.h"
+#include "shim/job.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -19,7 +20,8 @@ extern const struct fix idup_overlap;
 enum {
     AGREE_IN_GROUP = 0x200, /* OMPI_COMM_CID_GROUP */
     OUT_OF_RESOURCE = -2,   /* OMPI_ERR_OUT_OF_RESOURCE */
-    TAG_COUNT = 4096,
+    TAG_COUNT = 65521,      /* a prime, so that turns and ranks spread over all the tags */
+    TURN_STEP = 1 << 24,
     /* Below the tags of the collectives, and far from the first of them when a transport keeps only
      * the low 18 or 24 bits. */
     FIRST_TAG = -(1 << 30) - (1 << 21) - (1 << 16),
@@ -29,7 +31,7 @@ struct duplicate {
     LIST_ENTRY(duplicate) link;
     mpi_comm parent, fresh;
     bool is_mended;
-    int64_t turn;      /* the largest of the ranks' counts of duplicates */
+    int64_t turn;      /* the largest of the ranks' turns */
     mpi_request vote;  /* the allreduce that finds it */
     mpi_request gate;  /* stands for the vote, and then the agreement */
     atomic_int owners; /* the call, and the steps that follow, perhaps in another thread */
@@ -64,6 +66,14 @@ static void retire(struct duplicate *duplicate)
     release(duplicate);
 }
 
+/* No two duplicates in the job share a turn, even on different parents: under equal tags the
+ * library cannot tell which agreement has precedence, and they spoil each other for ever. */
+static int64_t next_turn(void)
+{
+    static _Atomic int64_t begun;
+    return begun++ * TURN_STEP + job_rank() + 1;
+}
+
 static int tag_of(const struct duplicate *duplicate)
 {
     return FIRST_TAG - (int)(duplicate->turn % TAG_COUNT);
@@ -79,7 +89,6 @@ static void tell_of_overlap(mpi_comm comm)
 static int begin(mpi_comm comm, void *hints, struct mpi_comm_cell *newcomm,
                  struct mpi_request_cell *request)
 {
-    static _Atomic int64_t turns;
     if (comm_size(comm) < 2 || comm_is_inter(comm))
         return mpi_ompi_comm_idup_with_info(comm, hints, (mpi_comm *)newcomm,
                                             (mpi_request *)request);
@@ -87,7 +96,7 @@ static int begin(mpi_comm comm, void *hints, struct mpi_comm_cell *newcomm,
     struct duplicate *const duplicate = malloc(sizeof *duplicate);
     if (!duplicate)
         return OUT_OF_RESOURCE;
-    *duplicate = (struct duplicate){.parent = comm, .turn = turns++, .owners = 2};
+    *duplicate = (struct duplicate){.parent = comm, .turn = next_turn(), .owners = 2};
     duplicate->is_mended = fix_engage_as(&idup_overlap, false);
     if (!duplicate->is_mended) {
         fix_arm(&idup_overlap);
@@ -179,11 +188,12 @@ static const char *prepare(const struct library *library)
 const struct fix idup_overlap = {
     .id = "idup-overlap",
     .summary = "Collectives started while MPI_Comm_idup is under way give wrong results, or hang",
-    .details =
-        "The duplicate's context id is agreed under a tag of its own, and the call stays "
-        "non-blocking. It covers intracommunicators, with up to 4096 duplicates begun while "
-        "an earlier one is unfinished. A libmpi linked with -Bsymbolic-functions keeps these "
-        "steps to itself, and is not mended.",
+    .details = "The duplicate's context id is agreed under a tag of its own, and the call stays "
+               "non-blocking. It covers intracommunicators. There are 65521 tags, so with hundreds "
+               "of ranks and "
+               "dozens of duplicates under way together, two can rarely draw the same one and "
+               "hang. A libmpi linked with -Bsymbolic-functions keeps these "
+               "steps to itself, and is not mended.",
     .calls = "MPI_Comm_idup MPI_Comm_idup_with_info",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
