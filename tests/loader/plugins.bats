@@ -26,7 +26,8 @@ real_plugin() {
     need_stack debian-mpich
     plain serial stub_user.c -Wl,--no-as-needed "${STUBS[@]}" "${STACK_LIBS[@]}"
     run env LD_PRELOAD="$LIBRARY" MPIMEND_FIX=on MPIMEND_CHECK=on ./serial
-    assert_output PASS
+    assert_pass
+    assert_lacks misuse
 }
 
 @test "a plug-in with stubs and one with a real MPI each reach their own, in either order" {
