@@ -4,7 +4,7 @@
  *
  * fix: dist-graph-loop-hang
  * ranks: 3
- * tries: 3
+ * tries: 10
  * seconds: 8
  * fails on: debian-openmpi
  * healthy on: openmpi-5.0.11

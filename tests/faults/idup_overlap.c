@@ -5,7 +5,7 @@
  *
  * fix: idup-overlap
  * ranks: 3
- * tries: 3
+ * tries: 10
  * seconds: 8
  * fails on: debian-openmpi
  * healthy on: debian-mpich

@@ -5,6 +5,7 @@
  * fix: reduce-in-place
  * ranks: 3
  * bare rank: 1
+ * environment: MPIMEND_FIX_REDUCE_LONE_ROOT=off
  * fails on: debian-mpich
  * healthy on: mpich-4.1.2
  * also fails on: mpich-4.1.1

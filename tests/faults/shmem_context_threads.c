@@ -4,7 +4,7 @@
  * fix: shmem-context-threads
  * ranks: 2
  * environment: OMPI_MCA_opal_common_ucx_opal_mem_hooks=0
- * tries: 5
+ * tries: 10
  * fails on: debian-oshmem
  */
 #include <pthread.h>

@@ -5,7 +5,7 @@
  * fix: shmem-lock-queue
  * ranks: 2
  * environment: OMPI_MCA_opal_common_ucx_opal_mem_hooks=0
- * tries: 10
+ * tries: 30
  * fails on: debian-oshmem
  * also fails on: oshmem-4.1.6
  * healthy on: oshmem-5.0.11

@@ -5,7 +5,7 @@
  * ranks: 2
  * environment: OMPI_MCA_opal_common_ucx_opal_mem_hooks=0 MPIMEND_FIX_SHMEM_LOCK_QUEUE=off
  * bare rank: 0
- * tries: 3
+ * tries: 10
  * fails on: debian-oshmem
  * healthy on: oshmem-5.0.11
  */

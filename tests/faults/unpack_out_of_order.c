@@ -7,7 +7,7 @@
  * environment: OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_links=2
  * environment: OMPI_MCA_opal_signal=
  * seconds: 8
- * tries: 3
+ * tries: 10
  * fails on: openmpi-5.0.11
  * healthy on: openmpi-4.0.1
  * also fails on: debian-openmpi openmpi-4.1.1 openmpi-4.1.6 openmpi-5.0.5

@@ -5,7 +5,7 @@
  * ranks: 3
  * bare rank: 1
  * environment: OMPI_MCA_fcoll=vulcan OMPI_MCA_io_ompio_num_aggregators=2
- * tries: 10
+ * tries: 30
  * fails on: debian-openmpi
  * healthy on: openmpi-5.0.11
  * also fails on: openmpi-4.1.1 openmpi-4.1.6 openmpi-5.0.5

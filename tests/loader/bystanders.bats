@@ -20,6 +20,7 @@ same() {
 }
 
 @test "a shell" {
+    # shellcheck disable=SC2016 # that shell expands it
     same bash -c 'trap -p; ls /proc/self/fd; yes | head -n 1; echo "${PIPESTATUS[*]}"; exit 3'
     assert_status 3
 }

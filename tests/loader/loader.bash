@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../lib/test.bash"
 COUNTED=(MPIMEND_FIX_REDUCE_IN_PLACE=on MPIMEND_VERBOSE=on)
 
 assert_reached() {
-    assert_pass
+    assert_pass mended
     assert_contains "rank 1: reduce-in-place mended ${1:-1 call}"
 }
 

@@ -11,9 +11,9 @@ instrumented() {
 
 # Each reproducer on the first stack that has its fault.
 each_fault() {
-    local source stack
-    for source in "$ROOT"/tests/faults/*.c; do
-        read_fault "$(basename "$source" .c)"
+    local file stack
+    for file in "$ROOT"/tests/faults/*.c; do
+        read_fault "$(basename "$file" .c)"
         read -r stack _ <<<"$(head_of 'fails on')"
         [[ $stack && $SCOPE != unmended ]] || continue
         need_stack "$stack"
