@@ -3,6 +3,7 @@
  * file's info back has broadcasts that do not match. */
 #include "calls/mpi.h"
 #include "shim/fix.h"
+#include "shim/settings.h"
 
 #include <strings.h>
 
@@ -35,6 +36,13 @@ static int drop_unknown_striping(struct file_info_call *call, const struct step 
     return error;
 }
 
+/* A later ROMIO reports the hints on all ranks, so a bare rank would have some that we dropped. */
+static const char *prepare(const struct library *library)
+{
+    const bool is_safe = fix_affects(&file_info_striping, library) || settings()->all_ranks;
+    return is_safe ? NULL : "on this library it needs MPIMEND_ALL_RANKS=on";
+}
+
 const struct fix file_info_striping = {
     .id = "file-info-striping",
     .summary = "With romio_no_indep_rw, giving a file its own info again hangs",
@@ -46,5 +54,6 @@ const struct fix file_info_striping = {
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
     .affects = {{LIBRARY_MPICH, .since = VERSION(3, 3, 0), .fixed_in = VERSION(4, 2, 0)}},
+    .prepare = prepare,
     .hooks = HOOKS(ON(File_get_info, drop_unknown_striping)),
 };

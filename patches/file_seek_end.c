@@ -2,6 +2,7 @@
  * that corrected this still count the view's holes as data, and the shared pointer ignores the view
  * altogether. */
 #include "patches/file/file_view.h"
+#include "shim/abi/ompio.h"
 #include "shim/fix.h"
 
 extern const struct fix file_seek_end;
@@ -20,6 +21,15 @@ static int seek_from_start(struct file_call *call, const struct step *next)
     return pass_on(call, next);
 }
 
+/* ROMIO seeks rightly, and ends a job whose ranks differ in these arguments, as a bare one would.
+ */
+static int seek_shared(struct file_call *call, const struct step *next)
+{
+    const bool is_ompio = mpi_layout.abi == ABI_OPEN_MPI && call->file &&
+                          call->file != MPI_FILE_NULL && ompio_serves(call->file);
+    return is_ompio ? seek_from_start(call, next) : pass_on(call, next);
+}
+
 const struct fix file_seek_end = {
     .id = "file-seek-end",
     .summary = "A seek from MPI_SEEK_END lands in the wrong place",
@@ -31,5 +41,5 @@ const struct fix file_seek_end = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}},
-    .hooks = HOOKS(ON(File_seek, seek_from_start), ON(File_seek_shared, seek_from_start)),
+    .hooks = HOOKS(ON(File_seek, seek_from_start), ON(File_seek_shared, seek_shared)),
 };

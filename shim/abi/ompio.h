@@ -45,6 +45,15 @@ const char *ompio_prepare(const struct library *library);
  * when the first file is opened; before that, this does nothing. */
 void ompio_replace(enum ompio_entry entry, any_fn function, any_fn *original);
 
+/* Whether an Open MPI file handle is ompio's, and not ROMIO's. The handle holds a copy of its
+ * component's description, name and all, within this many bytes. */
+enum { OMPI_FILE_NAME_REACH = 512 };
+
+static inline bool ompio_serves(const void *handle)
+{
+    return memmem(handle, OMPI_FILE_NAME_REACH, "ompio", sizeof "ompio") != NULL;
+}
+
 /* NULL if this build's struct is not laid out as we know it. */
 struct ompio_state *ompio_state_of(struct ompio_file *file);
 

@@ -40,3 +40,9 @@ source "$BATS_TEST_DIRNAME/../lib/test.bash"
     assert_contains 'Set MPIMEND_FIX_EXTERNAL32_LONG_DOUBLE=on'
     assert_contains 'FAIL MPI_LONG_DOUBLE'
 }
+
+@test "file-seek-end leaves the shared pointer of Open MPI's ROMIO alone, beside a bare rank" {
+    need_stack debian-openmpi
+    run mixed 2 0 OMPI_MCA_io=^ompio "$(build tests/faults/file_seek_end_view.c)"
+    assert_pass
+}

@@ -1,6 +1,7 @@
 /* Our copies of ompio's and UCX's structs, against their headers. It only has to compile. */
 #include <ompi_config.h>
 
+#include <ompi/file/file.h>
 #include <ompi/mca/common/ompio/common_ompio.h>
 #include <ompi/mca/fbtl/fbtl.h>
 #include <ucp/api/ucp.h>
@@ -36,3 +37,9 @@ SAME(MAP_HAS_ADDRESS, UCP_MEM_ATTR_FIELD_ADDRESS);
 SAME(MAP_HAS_LENGTH, UCP_MEM_ATTR_FIELD_LENGTH);
 SAME(MAP_HAS_FLAGS, UCP_MEM_MAP_PARAM_FIELD_FLAGS);
 SAME(MAP_FLAG_ALLOCATE, UCP_MEM_MAP_ALLOCATE);
+
+SAME(sizeof(ompi_file_t) >= OMPI_FILE_NAME_REACH, true);
+SAME(offsetof(ompi_file_t, f_io_selected_component.v2_0_0.io_version.mca_component_name) +
+             sizeof "ompio" <=
+         OMPI_FILE_NAME_REACH,
+     true);

@@ -1,15 +1,15 @@
 /* Print what a process has that a preload might disturb. With -DUSE_MPI, after a mended call. */
+#define _GNU_SOURCE
 #include <dirent.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #ifdef USE_MPI
 #include "in_place.h"
 #endif
-
-extern char **environ;
 
 int main(void)
 {
