@@ -22,8 +22,10 @@ each_fault() {
     done
 }
 
+# OpenSHMEM's heap would lie in AddressSanitizer's shadow, at its usual address.
 under_address_sanitizer() {
     run launch "$RANKS" "$(preload "$RUNTIME" "$LIBRARY")" "${ENVIRONMENT[@]}" "${EVERYTHING[@]}" "$TOGGLE=on" \
+        OMPI_MCA_sshmem_base_start_address=0x200000000000 \
         ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:replace_intrin=0 "$PROGRAM"
     assert_lacks 'runtime error'
     assert_pass "from $SOURCE"
