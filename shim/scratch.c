@@ -12,11 +12,12 @@
 #include <sys/mman.h>
 #include <time.h>
 
-enum { LARGE = 64 * 1024, IDLE_SECONDS = 1 };
+/* Above this size, one more block makes malloc shrink and regrow its heap in every call. */
+enum { LARGE = 16 * 1024, IDLE_SECONDS = 1 };
 
 struct scratch_block {
     size_t size;
-    _Alignas(SCRATCH_ALIGNMENT) char bytes[];
+    _Alignas(64) char bytes[];
 };
 
 static _Atomic(struct scratch_block *) kept;
@@ -80,15 +81,13 @@ static struct scratch_block *take_block(size_t size)
 bool scratch_take(struct scratch *scratch, size_t size)
 {
     const int host_errno = errno;
-    void *bytes = NULL;
     scratch->block = size >= LARGE ? take_block(size) : NULL;
     if (scratch->block)
-        bytes = scratch->block->bytes;
-    else if (size < LARGE && posix_memalign(&bytes, SCRATCH_ALIGNMENT, size + 1) != 0)
-        bytes = NULL;
-    scratch->bytes = bytes;
+        scratch->bytes = scratch->block->bytes;
+    else
+        scratch->bytes = size < LARGE ? malloc(size + 1) : NULL;
     errno = host_errno;
-    return bytes != NULL;
+    return scratch->bytes != NULL;
 }
 
 void scratch_give_back(struct scratch *scratch)

@@ -3,7 +3,7 @@
 
 #include "shim/base.h"
 
-enum { SCRATCH_ALIGNMENT = 64 };
+enum { SCRATCH_ALIGNMENT = _Alignof(max_align_t) };
 
 struct scratch {
     char *bytes;
