@@ -117,7 +117,6 @@ bool identify_file(const struct elf_file *file, enum api api, struct library *li
         break;
     case API_FABRIC:
         describe(library, LIBRARY_LIBFABRIC, "libfabric", sole_release(file));
-        library->version -= library->version % 1000; /* fi_version() has no third part */
         break;
     case API_UCP:
         describe(library, LIBRARY_UCP, "UCX", sole_release(file));
