@@ -34,6 +34,7 @@ CLI_LIBS := -ljansson -lelf
 
 .PHONY: all library clean help
 .DELETE_ON_ERROR:
+.PRECIOUS: $(BUILD)/headers-%.ok
 
 all: $(BUILD)/libmpimend.so $(BUILD)/mpimend ## build the library and the command
 library: $(BUILD)/libmpimend.so ## build the library alone
