@@ -9,8 +9,9 @@
 /* The largest MPI_MAX_LIBRARY_VERSION_STRING of any ABI. */
 enum { BANNER_ROOM = 8192 };
 
-/* MPI_ERR_INTERN or MPI_ERR_OTHER, by the ABI. */
-enum { ERROR_IN_ANY_ABI = 16 };
+/* An error in every ABI, and the one that mpi4py turns into NotImplementedError: what a Python
+ * program gets without us for a name that its MPI lacks, and may catch to do without. */
+enum { ERROR_UNAVAILABLE = -1431655766 };
 
 static atomic_bool has_session;
 
@@ -112,7 +113,7 @@ const struct api_facts mpi_facts = {
     .calls = &mpi_calls,
     .anchor = "PMPI_Get_library_version",
     .twin_prefix = "P",
-    .absent_error = ERROR_IN_ANY_ABI,
+    .absent_error = ERROR_UNAVAILABLE,
     .identify = identify,
     .is_running = is_running,
     .has_component = has_component,

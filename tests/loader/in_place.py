@@ -12,5 +12,12 @@ else:
 
 gathered = array("i", [0] * 4)
 world.Iallgatherv(array("i", [7] * (world.rank + 1)), [gathered, [1, 2], [0, 2], MPI.INT]).Wait()
+if MPI.Get_version() < (4, 0) and hasattr(MPI, "Session"):
+    try:
+        MPI.Session.Init()
+        print("FAIL a session began on an MPI-3 library")
+    except NotImplementedError:
+        pass
+
 if world.rank == 1:
     print("PASS" if set(values) == {3.0} and list(gathered) == [7, 0, 7, 7] else "FAIL")
