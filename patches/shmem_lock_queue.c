@@ -1,6 +1,7 @@
 /* Open MPI's ticket lock has races in its hand-over: under contention it is never released, or two
- * PEs hold it. Its bookkeeping is not safe for threads either. Upstream replaced it, and so do we,
- * by the queue lock of Mellor-Crummey and Scott, in the same word. */
+ * PEs hold it. Its bookkeeping is not safe for threads either. The lock that replaced it in 4.1.7
+ * and 5.0.1 still hangs when threads use different locks. Ours is the queue lock of Mellor-Crummey
+ * and Scott, in the same word. */
 #include "calls/shmem.h"
 #include "shim/abi/shmem_modules.h"
 #include "shim/fix.h"
@@ -130,8 +131,7 @@ const struct fix shmem_lock_queue = {
     .upstream = "https://github.com/open-mpi/ompi/commit/64da233022",
     .harm = HARM_HANG,
     .scope = SCOPE_JOB,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 7)},
-                {LIBRARY_OSHMEM, .since = VERSION(5, 0, 0), .fixed_in = VERSION(5, 0, 1)}},
+    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}},
     .prepare = shmem_modules_find,
     .after_start = take_over,
     .hooks = HOOKS(ON(shmem_set_lock, set_lock), ON(shmem_test_lock, test_lock),

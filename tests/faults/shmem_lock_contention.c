@@ -7,8 +7,7 @@
  * environment: OMPI_MCA_opal_common_ucx_opal_mem_hooks=0
  * tries: 30
  * fails on: debian-oshmem
- * also fails on: oshmem-4.1.6
- * healthy on: oshmem-5.0.11
+ * also fails on: oshmem-4.1.6 oshmem-5.0.11
  */
 #include <pthread.h>
 #include <shmem.h>
