@@ -25,7 +25,7 @@ static inline int reduce_to_last(MPI_Comm comm)
 
 static inline int verdict(int wrong)
 {
-    puts(wrong ? "FAIL" : "PASS");
+    fputs(wrong ? "FAIL\n" : "PASS\n", stdout); /* one write, which no other rank splits */
     fflush(stdout);
     return wrong != 0;
 }
