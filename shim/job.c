@@ -1,11 +1,16 @@
 #include "shim/job.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <pwd.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *first_set(const char (*names)[24])
@@ -38,10 +43,37 @@ const char *job_id(void)
     return first_set(names);
 }
 
+/* The number of the socket to MPICH's launcher, or NULL. */
+static const char *launcher_link(void)
+{
+    return secure_getenv("PMI_FD");
+}
+
+static bool has_unread_bytes(int pipe)
+{
+    int unread;
+    return ioctl(pipe, FIONREAD, &unread) == 0 && unread > 0;
+}
+
+void job_await_stderr(void)
+{
+    enum { PAUSE_MS = 1, MOST_PAUSES = 1000 };
+    static atomic_bool reader_is_stuck;
+    struct stat file;
+    if (!launcher_link() || fstat(STDERR_FILENO, &file) != 0 || !S_ISFIFO(file.st_mode))
+        return;
+    for (int pauses = 1; !reader_is_stuck && has_unread_bytes(STDERR_FILENO); pauses++) {
+        poll(NULL, 0, PAUSE_MS);
+        if (pauses == MOST_PAUSES)
+            reader_is_stuck = true;
+    }
+}
+
 void job_fail(int status)
 {
+    job_await_stderr();
     /* MPICH's launcher lets the others wait for ever for a rank that never spoke to it. */
-    const char *link = secure_getenv("PMI_FD");
+    const char *link = launcher_link();
     char command[64];
     snprintf(command, sizeof command, "cmd=abort exitcode=%d\n", status);
     if (link)

@@ -13,6 +13,10 @@ int job_rank(void);
 /* The batch system's job id, or NULL. */
 const char *job_id(void);
 
+/* MPICH's launcher exits on an abort, and drops the output that it has not read by then. This waits
+ * until it has read stderr, for a second at most, and after that never again. */
+void job_await_stderr(void);
+
 /* Exit, and have the launcher end the other ranks, though this one may not have started MPI. */
 _Noreturn void job_fail(int status);
 

@@ -1,5 +1,6 @@
 #include "shim/log.h"
 
+#include "shim/job.h"
 #include "shim/log_sink.h"
 #include "shim/settings.h"
 #include "shim/spelling.h"
@@ -96,8 +97,8 @@ static void emit(const char *event, const struct log_field *fields, const char *
     struct log_record record;
     vsnprintf(message, sizeof message, format, arguments);
     compose(&record, event, fields, message);
-    if (deliver(event, &record))
-        log_sink_stderr(&record);
+    if (deliver(event, &record) && log_sink_stderr(&record) == 0 && needs_action(event))
+        job_await_stderr();
     errno = host_errno;
 }
 

@@ -108,6 +108,16 @@ called in in_place_everywhere at $SOURCE:$(line_of 'in place')"
     done
 }
 
+@test "the finding reaches the user before the abort ends MPICH's launcher" {
+    need_stack debian-mpich
+    # The proxy passes an abort on first. With slow writes, the launcher is gone before the output comes.
+    run "$LIMIT" 120 strace -f -o calls -e trace=write -e inject=write:delay_enter=10ms \
+        "$MPIMEND" run --check on --on-misuse abort "${LAUNCHER[@]}" -n 2 "$(build "$SOURCE")" busy-launcher
+    assert_status 70
+    assert_contains 'rank 1: misuse [count-negative]'
+    assert_contains 'ending the job for count-negative'
+}
+
 @test "a silenced rule neither logs nor aborts, and a mistyped id is told" {
     need_stack debian-mpich
     checked 1 repeat MPIMEND_ON_MISUSE=abort MPIMEND_IGNORE='buffer-null, Count_Negative'

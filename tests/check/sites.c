@@ -3,8 +3,11 @@
 #include <errno.h>
 #include <mpi.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 static int rank, data, returned;
 
@@ -55,6 +58,23 @@ static void one_rank_errs(void)
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
+/* The launcher's proxy is held up, so that it finds the finding and the abort at once. */
+static void busy_launcher(void)
+{
+    const pid_t proxy = getppid();
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 1) {
+        kill(proxy, SIGSTOP);
+        if (fork() == 0) {
+            for (int unread = 0; !unread && ioctl(STDERR_FILENO, FIONREAD, &unread) == 0;)
+                usleep(1000);
+            usleep(100000);
+            _exit(kill(proxy, SIGCONT));
+        }
+    }
+    one_rank_errs();
+}
+
 static void one_rank_skips(void)
 {
     if (rank == 1)
@@ -89,7 +109,7 @@ int main(int argc, char **argv)
     } cases[] = {{"repeat", repeat},          {"threads", threads},
                  {"many-sites", many_sites},  {"in-place", in_place_everywhere},
                  {"one-errs", one_rank_errs}, {"one-skips", one_rank_skips},
-                 {"host-state", host_state}};
+                 {"host-state", host_state},  {"busy-launcher", busy_launcher}};
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
