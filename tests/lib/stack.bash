@@ -27,9 +27,9 @@ export HWLOC_COMPONENTS=-gl,-opencl,-pci,-linuxio HWLOC_PLUGINS_PATH=/nonexisten
 export FI_PROVIDER=tcp FI_TCP_IFACE=lo UCX_TLS=self,sm UCX_LOG_LEVEL=error UCX_HANDLE_ERRORS=none
 ulimit -c 0
 
-# Sets STACK, STACK_PREFIX (empty for Debian's), STACK_CFLAGS, STACK_LIBS and LAUNCHER.
+# Sets STACK, STACK_PREFIX (empty for Debian's), STACK_CFLAGS, STACK_LIBS, LAUNCHER and RANK_ENV.
 use_stack() {
-    STACK=$1 STACK_PREFIX='' STACK_CFLAGS=() STACK_LIBS=() LAUNCHER=()
+    STACK=$1 STACK_PREFIX='' STACK_CFLAGS=() STACK_LIBS=() LAUNCHER=() RANK_ENV=(env)
     local bin='' suffix=''
     if [[ $STACK == debian-* ]]; then
         [[ $STACK == *mpich ]] && suffix=.mpich || suffix=.openmpi
@@ -51,7 +51,12 @@ use_stack() {
     esac
 
     case $STACK in
-    *mpich*) LAUNCHER=("${bin}mpiexec$suffix" -iface lo -hosts 127.0.0.1) ;;
+    *mpich*)
+        LAUNCHER=("${bin}mpiexec$suffix" -iface lo -hosts 127.0.0.1)
+        # This launcher drops unread output when a rank aborts, so the ranks write past it.
+        # shellcheck disable=SC2016 # the rank's shell expands it
+        RANK_ENV=(sh -c 'exec env "$@" >&7 2>&8 7>&- 8>&-' rank)
+        ;;
     *openmpi* | *oshmem*)
         LAUNCHER=("${bin}mpiexec$suffix" --allow-run-as-root --oversubscribe --bind-to none)
         ;;
@@ -87,12 +92,17 @@ preload() {
     echo "LD_PRELOAD=$list"
 }
 
-# launch RANKS [NAME=VALUE...] PROGRAM [ARGUMENT...], for at most $SECONDS_ALLOWED.
+# The launcher with the given line, for at most $SECONDS_ALLOWED.
+start_job() {
+    "$LIMIT" "${SECONDS_ALLOWED:-120}" "${LAUNCHER[@]}" "$@" </dev/null 7>&1 8>&2
+}
+
+# launch RANKS [NAME=VALUE...] PROGRAM [ARGUMENT...]
 launch() {
     local ranks=(-n "$1")
     shift
     ((${#LAUNCHER[@]})) || ranks=()
-    "$LIMIT" "${SECONDS_ALLOWED:-120}" "${LAUNCHER[@]}" "${ranks[@]}" env "$@" </dev/null
+    start_job "${ranks[@]}" "${RANK_ENV[@]}" "$@"
 }
 
 bare() { launch "$1" "$(preload)" "${@:2}"; }
@@ -104,10 +114,10 @@ mixed() {
     for ((rank = 0; rank < $1; rank++)); do
         ((rank)) && contexts+=(:)
         if ((rank == $2)); then
-            contexts+=(-n 1 env "$(preload)" "${@:3}")
+            contexts+=(-n 1 "${RANK_ENV[@]}" "$(preload)" "${@:3}")
         else
-            contexts+=(-n 1 env "$(preload "$LIBRARY")" "${@:3}")
+            contexts+=(-n 1 "${RANK_ENV[@]}" "$(preload "$LIBRARY")" "${@:3}")
         fi
     done
-    "$LIMIT" "${SECONDS_ALLOWED:-120}" "${LAUNCHER[@]}" "${contexts[@]}" </dev/null
+    start_job "${contexts[@]}"
 }
