@@ -2,6 +2,7 @@
  * that direction is not judged. */
 #include "checks/sieve.h"
 #include "shim/check.h"
+#include "shim/communicator.h"
 
 /* INT_MAX in a session, which has no MPI_COMM_WORLD to ask. */
 static int largest_tag = INT_MAX;

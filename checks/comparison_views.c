@@ -3,6 +3,7 @@
 #include "checks/comparison.h"
 #include "checks/operations.h"
 #include "shim/check.h"
+#include "shim/communicator.h"
 #include "shim/library.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "checks/handle_cache.h"
 #include "checks/site.h"
+#include "shim/communicator.h"
 #include "shim/library.h"
 #include "shim/log.h"
 #include "shim/registry.h"

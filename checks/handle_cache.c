@@ -3,17 +3,10 @@
 #include "checks/comm_facts.h"
 #include "checks/type_facts.h"
 #include "shim/check.h"
+#include "shim/communicator.h"
 
 static int comm_keyval, type_keyval;
 static atomic_bool has_keyvals;
-
-bool world_exists(void)
-{
-    int initialized = 0, finalized = 0;
-    mpi_Initialized(&initialized);
-    mpi_Finalized(&finalized);
-    return initialized && !finalized;
-}
 
 int attribute_stays(void *handle, int keyval, void *state, void *value, void *copy, int *copied)
 {

@@ -29,8 +29,5 @@ bool slot_reserve(slot_owner *owner);
 void slot_give_to_comm(slot_owner *owner, mpi_comm comm);
 void slot_give_to_type(slot_owner *owner, mpi_type type, bool predefined);
 
-/* Whether MPI_COMM_WORLD and MPI_COMM_SELF exist: a program that has only sessions lacks them. */
-bool world_exists(void);
-
 /* An attribute's copy function that copies nothing. */
 int attribute_stays(void *handle, int keyval, void *state, void *value, void *copy, int *copied);

@@ -2,6 +2,7 @@
 
 #include "shim/abi/opal_convertor.h"
 #include "shim/check.h"
+#include "shim/communicator.h"
 #include "shim/typemap.h"
 
 struct type_slot type_slots[SLOTS];

@@ -76,9 +76,8 @@ static int watch_allgather(struct collective_call *call, const struct step *next
 
 static void ask_for_threads(void)
 {
-    int is_world = 0, level = MPI_THREAD_MULTIPLE;
-    mpi_Initialized(&is_world);
-    if (is_world)
+    int level = MPI_THREAD_MULTIPLE;
+    if (world_exists())
         mpi_Query_thread(&level);
     has_threads = level == MPI_THREAD_MULTIPLE;
 }

@@ -1,6 +1,7 @@
 /* Every receive from MPI_PROC_NULL gets one shared request, whose source and tag MPICH leaves at 0.
  * MPI_Sendrecv uses the same request, and sets them for good. */
 #include "calls/mpi.h"
+#include "shim/communicator.h"
 #include "shim/fix.h"
 
 extern const struct fix irecv_procnull_status;
@@ -22,9 +23,7 @@ static int set_at_receive(struct point_to_point_call *call, const struct step *n
 /* A program of sessions alone has no communicator yet, so there the receives are watched. */
 static void set_at_start(void)
 {
-    int has_world = 0;
-    mpi_Initialized(&has_world);
-    if (has_world)
+    if (world_exists())
         set_shared_status(MPI_COMM_SELF);
     else
         fix_arm(&irecv_procnull_status);

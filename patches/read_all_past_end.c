@@ -4,6 +4,7 @@
  * into the collective. */
 #include "patches/file/open_file.h"
 #include "patches/request/requests.h"
+#include "shim/communicator.h"
 #include "shim/fix.h"
 #include "shim/narrow.h"
 
@@ -35,9 +36,8 @@ static struct tail save_tail(const struct file_read_call *call, mpi_count size, 
 {
     const mpi_count filled = held / size, bytes = (call->count - filled) * size;
     mpi_count lower_bound, extent;
-    int has_world = 0, position = 0;
-    mpi_Initialized(&has_world);
-    if (!has_world || !call->buffer || !narrow_fits(bytes))
+    int position = 0;
+    if (!world_exists() || !call->buffer || !narrow_fits(bytes))
         return (struct tail){0};
     mpi_Type_get_extent_x(call->datatype, &lower_bound, &extent);
     const struct tail tail = {(char *)call->buffer + filled * extent, filled * size,

@@ -1,5 +1,13 @@
 #include "shim/communicator.h"
 
+bool world_exists(void)
+{
+    int initialized = 0, finalized = 0;
+    mpi_Initialized(&initialized);
+    mpi_Finalized(&finalized);
+    return initialized && !finalized;
+}
+
 int comm_peers(mpi_comm comm)
 {
     int size = 0;

@@ -4,6 +4,9 @@
 
 #include "calls/mpi.h"
 
+/* Whether MPI_COMM_WORLD and MPI_COMM_SELF exist: a program that has only sessions lacks them. */
+bool world_exists(void);
+
 static inline int comm_rank(mpi_comm comm)
 {
     int rank = -1;

@@ -91,9 +91,7 @@ static int raise_error(int error)
     const struct library *library = library_of(API_MPI);
     const unsigned moved_in =
         library_is(library, LIBRARY_OPEN_MPI) ? VERSION(5, 0, 0) : VERSION(4, 2, 0);
-    int has_world = 0;
-    mpi_Initialized(&has_world);
-    if (!has_world)
+    if (!world_exists())
         return error;
     return comm_raise(library->version < moved_in ? MPI_COMM_WORLD : MPI_COMM_SELF, error);
 }

@@ -1,5 +1,6 @@
 /* Which MPI this is, and how it starts and stops. */
 #include "calls/mpi.h"
+#include "shim/communicator.h"
 #include "shim/library.h"
 #include "shim/lifecycle.h"
 
@@ -69,14 +70,6 @@ static bool identify(struct library *library)
     return true;
 }
 
-static bool is_running(void)
-{
-    int initialized = 0, finalized = 0;
-    mpi_Initialized(&initialized);
-    mpi_Finalized(&finalized);
-    return initialized && !finalized;
-}
-
 /* Open MPI's components. Its language bindings are not: they make the program's calls. */
 static bool has_component(const struct object *object)
 {
@@ -94,7 +87,7 @@ static int start(struct start_call *call, const struct step *next)
     const bool session = call->symbol->function == CALL_Session_init && error == MPI_SUCCESS;
     if (session)
         has_session = true;
-    lifecycle_after_start(API_MPI, session || is_running());
+    lifecycle_after_start(API_MPI, session || world_exists());
     return error;
 }
 
@@ -115,7 +108,7 @@ const struct api_facts mpi_facts = {
     .twin_prefix = "P",
     .absent_error = ERROR_UNAVAILABLE,
     .identify = identify,
-    .is_running = is_running,
+    .is_running = world_exists,
     .has_component = has_component,
     .lifecycle = HOOKS(ON(Init, start), ON(Init_thread, start), ON(Session_init, start),
                        ON(T_init_thread, start), ON(Finalize, stop)),
