@@ -13,7 +13,7 @@ static json_t *version_json(unsigned version)
 {
     if (!version)
         return json_null();
-    return json_sprintf("%u.%u.%u", version / 1000000, version / 1000 % 1000, version % 1000);
+    return json_sprintf(VERSION_FORMAT, VERSION_PARTS(version));
 }
 
 static json_t *row_json(const struct fix *fix)

@@ -29,8 +29,7 @@ const char *scope_name(enum fix_scope scope)
 static void put_version(FILE *text, const char *word, unsigned version)
 {
     if (version)
-        fprintf(text, " %s %u.%u.%u", word, version / 1000000, version / 1000 % 1000,
-                version % 1000);
+        fprintf(text, " %s " VERSION_FORMAT, word, VERSION_PARTS(version));
 }
 
 char *affected_text(const struct fix *fix)

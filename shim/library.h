@@ -5,6 +5,8 @@
 #include "shim/object.h"
 
 #define VERSION(major, minor, patch) ((major)*1000000u + (minor)*1000u + (patch))
+#define VERSION_FORMAT "%u.%u.%u"
+#define VERSION_PARTS(version) (version) / 1000000, (version) / 1000 % 1000, (version) % 1000
 
 /* A library is of a kind when it has all of that kind's bits. */
 enum library_kind {
