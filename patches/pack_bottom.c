@@ -2,62 +2,55 @@
  * on, MPI_Pack and MPI_Unpack let it through for a count of 1. */
 #include "calls/mpi.h"
 #include "shim/fix.h"
+#include "shim/traits.h"
 
 extern const struct fix pack_bottom;
 
-/* The same data, seen from the address of its first byte. */
-struct rebased {
-    void *address;
-    mpi_type type;
-};
-
-/* False where the null pointer is just that, which the library has the right error for. */
-static bool rebase(struct rebased *to, mpi_count count, mpi_type type)
+/* Makes the buffer the address of its first byte, and the type one that finds the same data from
+ * there. False where the null pointer is just that, which the library has the right error for. */
+static bool rebase(void **buffer, mpi_count count, mpi_type *type)
 {
     mpi_count first = 0, length;
-    if (count <= 0 || type == MPI_DATATYPE_NULL)
+    if (count <= 0 || *type == MPI_DATATYPE_NULL)
         return false;
-    mpi_Type_get_true_extent_x(type, &first, &length);
+    mpi_Type_get_true_extent_x(*type, &first, &length);
     if (first == 0 || !fix_engage(&pack_bottom))
         return false;
 
     /* A displacement moves both bounds, so the extent stays. */
     const mpi_aint back = -first;
-    to->address = (void *)first;
-    return mpi_Type_create_hindexed_block(1, 1, &back, type, &to->type) == MPI_SUCCESS &&
-           mpi_Type_commit(&to->type) == MPI_SUCCESS;
+    mpi_type moved;
+    if (mpi_Type_create_hindexed_block(1, 1, &back, *type, &moved) != MPI_SUCCESS ||
+        mpi_Type_commit(&moved) != MPI_SUCCESS)
+        return false;
+    *buffer = (void *)first;
+    *type = moved;
+    return true;
+}
+
+/* `buffer` and `type` are the call's own fields. */
+static int mend(struct call *call, const struct step *next, void **buffer, mpi_count count,
+                mpi_type *type)
+{
+    if (LIKELY(*buffer) || !rebase(buffer, count, type))
+        return pass_on(call, next);
+    mpi_type moved = *type;
+    const int error = pass_on(call, next);
+    mpi_Type_free(&moved);
+    return error;
 }
 
 static int native(struct pack_call *call, const struct step *next)
 {
-    const bool packs = call->symbol->function == CALL_Pack;
-    struct rebased to;
-    if (LIKELY(packs ? call->inbuf : call->outbuf) || !rebase(&to, call->count, call->datatype))
-        return pass_on(call, next);
-    if (packs)
-        call->inbuf = to.address;
-    else
-        call->outbuf = to.address;
-    call->datatype = to.type;
-    const int error = pass_on(call, next);
-    mpi_Type_free(&to.type);
-    return error;
+    void **typed = call->symbol->function == CALL_Pack ? (void **)&call->inbuf : &call->outbuf;
+    return mend(&call->head, next, typed, call->count, &call->datatype);
 }
 
 static int external(struct external_call *call, const struct step *next)
 {
     const bool packs = call->symbol->function == CALL_Pack_external;
-    struct rebased to;
-    if (LIKELY(packs ? call->inbuf : call->outbuf) || !rebase(&to, call->count, call->datatype))
-        return pass_on(call, next);
-    if (packs)
-        call->inbuf = to.address;
-    else
-        call->outbuf = to.address;
-    call->datatype = to.type;
-    const int error = pass_on(call, next);
-    mpi_Type_free(&to.type);
-    return error;
+    void **typed = packs ? (void **)&call->inbuf : &call->outbuf;
+    return mend(&call->head, next, typed, call->count, &call->datatype);
 }
 
 const struct fix pack_bottom = {
@@ -72,6 +65,7 @@ const struct fix pack_bottom = {
     .harm = HARM_ERROR,
     .scope = SCOPE_RANK,
     .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}},
-    .hooks =
-        HOOKS(ON_FAMILY(pack, native), ON(Pack_external, external), ON(Unpack_external, external)),
+    .hooks = HOOKS(ON_CALLS(Pack, BLOCKING, WITH_BOTTOM, native),
+                   ON_CALLS(Unpack, BLOCKING, WITH_BOTTOM, native), ON(Pack_external, external),
+                   ON(Unpack_external, external)),
 };

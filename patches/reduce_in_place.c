@@ -4,6 +4,7 @@
 #include "shim/communicator.h"
 #include "shim/fix.h"
 #include "shim/log.h"
+#include "shim/traits.h"
 
 extern const struct fix reduce_in_place;
 
@@ -65,5 +66,5 @@ const struct fix reduce_in_place = {
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
     .affects = {{LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 2)}},
-    .hooks = HOOKS(ON_FORMS(Reduce, BLOCKING, watch)),
+    .hooks = HOOKS(ON_CALLS(Reduce, BLOCKING, WITH_IN_PLACE, watch)),
 };

@@ -8,6 +8,7 @@
 #include "shim/communicator.h"
 #include "shim/fix.h"
 #include "shim/narrow.h"
+#include "shim/traits.h"
 
 #include <stdlib.h>
 
@@ -161,28 +162,23 @@ __attribute__((noinline)) static int mend(struct reduce_call *call, const struct
     return reduce_through_0(call, next, mine);
 }
 
-/* The top bits of an MPICH handle are 01 for the predefined communicators and the basic types. */
-static bool is_built_in(const void *handle)
-{
-    return (uint32_t)(uintptr_t)handle >> 30 == 1;
-}
-
 static bool is_small(const struct reduce_call *call)
 {
     enum { LARGEST_BASIC_TYPE = 32 };
-    return call->count <= MOST_SAFE_BYTES / LARGEST_BASIC_TYPE && is_built_in(call->datatype);
+    _Static_assert(LONGEST_SHORT_COUNT * LARGEST_BASIC_TYPE <= MOST_SAFE_BYTES, "short is safe");
+    return call->count <= LONGEST_SHORT_COUNT && mpi_is_built_in(call->datatype);
 }
 
 static int watch_reduce(struct reduce_call *call, const struct step *next)
 {
-    if (LIKELY(is_small(call) && is_built_in(call->comm)))
+    if (LIKELY(is_small(call) && mpi_is_built_in(call->comm)))
         return pass_on(call, next);
     return mend(call, next);
 }
 
 static int watch_others(struct reduce_call *call, const struct step *next)
 {
-    if (LIKELY(is_built_in(call->comm)) || !comm_is_inter(call->comm))
+    if (LIKELY(mpi_is_built_in(call->comm)) || !comm_is_inter(call->comm))
         return pass_on(call, next);
     return mend_between_groups(call, next);
 }
@@ -209,8 +205,9 @@ const struct fix reduce_lone_root = {
     .affects = {{LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 3)}},
     .prepare = prepare,
     .before_start = count_ranks,
-    .hooks =
-        HOOKS(ON_FORMS(Reduce, BLOCKING, watch_reduce), ON_FORMS(Allreduce, BLOCKING, watch_others),
-              ON_FORMS(Reduce_scatter, BLOCKING, watch_others),
-              ON_FORMS(Reduce_scatter_block, BLOCKING, watch_others)),
+    .hooks = HOOKS(ON_CALLS(Reduce, BLOCKING,
+                            WITH_LONG_COUNT | WITH_DERIVED_TYPE | WITH_CREATED_COMM, watch_reduce),
+                   ON_CALLS(Allreduce, BLOCKING, WITH_CREATED_COMM, watch_others),
+                   ON_CALLS(Reduce_scatter, BLOCKING, WITH_CREATED_COMM, watch_others),
+                   ON_CALLS(Reduce_scatter_block, BLOCKING, WITH_CREATED_COMM, watch_others)),
 };

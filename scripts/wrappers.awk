@@ -16,6 +16,10 @@ BEGIN {
         first_id[word[i]] = "API_" toupper(word[i]) " * IDS_PER_API"
     twin_prefix["mpi"] = "P"
     twin_prefix["shmem"] = "p"
+    shows["void *"] = shows["const void *"] = "buffer_shows"
+    shows["COUNT"] = "count_shows"
+    shows["mpi_type"] = "type_shows"
+    shows["mpi_comm"] = "comm_shows"
     HANDLE = "mpi_(comm|errhandler|group|info|message|op|request|session|type|win)"
 }
 
@@ -86,7 +90,7 @@ function take_function(text,    head, params, option, word, i, count, types, pai
     params = substr(text, RSTART + 1, RLENGTH - 2)
     for (i = split(substr(text, RSTART + RLENGTH), word); i > 0; i--) {
         split(word[i], pair, "=")
-        if (pair[1] !~ /^(nonblocking|init|collective-init|large|as|for|version|indirect|fallback)$/)
+        if (pair[1] !~ /^(nonblocking|init|collective-init|large|as|for|version|indirect|fallback|screened)$/)
             fail("there is no option called " pair[1])
         option[pair[1]] = pair[2]
     }
@@ -155,6 +159,7 @@ function add_symbol(short, full, result, params, form, is_large, option,    s, p
     type_of[s] = this_type
     version[s] = ("version" in option) ? option["version"] : ""
     indirect[s] = "indirect" in option
+    screened[s] = "screened" in option
     fallback[s] = ("fallback" in option) ? option["fallback"] : ""
 
     count = param_count[s] = params == "void" ? 0 : split(params, spec, ",")
@@ -453,11 +458,15 @@ function write_through(file, s) {
 
 function write_exports(file,    s) {
     begin_file(file)
+    if (api == "mpi")
+        print "#include \"shim/traits.h\"" > file
     for (s = 1; s <= symbols; s++) {
         if (!is_exported(s))
             continue
         print "\nstatic struct entry entries_" id[s] "[" (api in twin_prefix ? 2 : 1) "];" > file
         write_router(file, s)
+        if (screened[s])
+            write_screen(file, s)
         write_export(file, s, name[s], 0)
         if (api in twin_prefix && (api != "mpi" || name[s] ~ /^MPI/))
             write_export(file, s, twin_prefix[api] name[s], 1)
@@ -496,6 +505,17 @@ function write_router(file, s) {
     print "    else\n        " forward(s, "search_", "caller") "\n}" > file
 }
 
+function write_screen(file, s,    p, test) {
+    test = "screen"
+    for (p = 1; p <= param_count[s]; p++)
+        if (param_type[s, p] in shows)
+            test = test " && !" shows[param_type[s, p]] "(screen->traits, " param_name[s, p] ")"
+    write_helper(file, s, "noinline", "screen_", "")
+    print "    const struct screen *const screen = entry_screen(arrival.entry);" > file
+    print "    if (LIKELY(" test "))\n" jump(s, "screen->target", "        ") > file
+    print jump(s, "route_" id[s], "    ") "\n}" > file
+}
+
 # The C name differs from the exported one, which a library's header may declare or define away.
 function write_export(file, s, exported, twin,    own, label) {
     own = "export_" id[s] (twin ? "_twin" : "")
@@ -503,10 +523,12 @@ function write_export(file, s, exported, twin,    own, label) {
     print "\nEXPORT " prototype(s, own, list(s, "abi")) " __asm__(\"" label "\");" > file
     print prototype(s, own, list(s, "abi")) "\n{" > file
     print "    struct entry *const entry = &entries_" id[s] "[" twin "];" > file
-    print "    any_fn onward = entry_direct(entry);\n    if (UNLIKELY(!onward)) {" > file
-    print "        arrival = (struct arrival){entry, __builtin_return_address(0)};" > file
-    print "        onward = (any_fn)route_" id[s] ";\n    }" > file
-    print jump(s, "onward", "    ") "\n}" > file
+    print "    const any_fn direct = entry_direct(entry);\n    if (LIKELY(direct))" > file
+    print jump(s, "direct", "        ") > file
+    print "    arrival = (struct arrival){entry, __builtin_return_address(0)};" > file
+    if (screened[s])
+        print "    if (entry_screen(entry))\n" jump(s, "screen_" id[s], "        ") > file
+    print jump(s, "route_" id[s], "    ") "\n}" > file
     if (version[s] != "")
         print "__asm__(\".symver " own ", " exported version[s] "\");" > file
 }

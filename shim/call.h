@@ -61,9 +61,12 @@ struct step {
 #define pass_on(call, next) \
     ((int (*)(__typeof__(call), const struct step *))(next)->run)(call, (next) + 1)
 
+enum { EVERY_CALL = UINT8_MAX };
+
 struct hook {
-    uint16_t id;   /* a CALL_, a FAMILY_ or, with REPLACES, a SYMBOL_ */
-    uint8_t forms; /* enum form */
+    uint16_t id;    /* a CALL_, a FAMILY_ or, with REPLACES, a SYMBOL_ */
+    uint8_t forms;  /* enum form */
+    uint8_t traits; /* enum trait, or EVERY_CALL */
     any_fn run;
 };
 
@@ -73,13 +76,17 @@ struct hook {
 
 /* ON(Reduce, hook): every form of one function, from either of its names. */
 #define ON(name, hook) ON_FORMS(name, ANY_FORM, hook)
-#define ON_FORMS(name, forms, hook) {CALL_##name, forms, HOOK_TYPED(hook_##name, hook)}
+#define ON_FORMS(name, forms, hook) ON_CALLS(name, forms, EVERY_CALL, hook)
 #define ON_FAMILY(name, hook) ON_FAMILY_FORMS(name, ANY_FORM, hook)
-#define ON_FAMILY_FORMS(name, forms, hook) {FAMILY_##name, forms, HOOK_TYPED(name##_hook, hook)}
+#define ON_FAMILY_FORMS(name, forms, hook) {FAMILY_##name, forms, EVERY_CALL, HOOK_TYPED(name##_hook, hook)}
+
+/* A hook that only passes on a call that has none of these traits (shim/traits.h). It may be spared
+ * such a call, or get it all the same. */
+#define ON_CALLS(name, forms, traits, hook) {CALL_##name, forms, traits, HOOK_TYPED(hook_##name, hook)}
 
 /* A function with the symbol's own signature takes the place of the library's. No call is
  * described for it, so it costs no more than the jump. */
-#define REPLACE(name, function) {SYMBOL_##name, REPLACES, HOOK_TYPED(fn_##name, function)}
+#define REPLACE(name, function) {SYMBOL_##name, REPLACES, EVERY_CALL, HOOK_TYPED(fn_##name, function)}
 // clang-format on
 
 /* What is generated for each API. */

@@ -8,7 +8,7 @@ struct builder {
     const struct chain_order *order;
     struct step *steps;
     size_t count;
-    any_fn target;
+    struct screen screen;
 };
 
 /* The steps that follow the hooks: a mark, the unpacker and the target. */
@@ -49,45 +49,58 @@ static void add_hooks(struct builder *builder, const struct hook *hooks)
 {
     const struct chain_order *order = builder->order;
     for (const struct hook *hook = hooks; hook && hook->run; hook++) {
-        if (hook->forms == REPLACES && hook->id == order->symbol->id)
-            builder->target = hook->run;
-        else if (hook_wants(hook, order->symbol) &&
-                 (!order->inner || (hook->forms & INNER_CALLS)) &&
-                 builder->count < CHAIN_ROOM - TAIL_STEPS)
+        if (hook->forms == REPLACES && hook->id == order->symbol->id) {
+            builder->screen.target = hook->run;
+        } else if (hook_wants(hook, order->symbol) &&
+                   (!order->inner || (hook->forms & INNER_CALLS)) &&
+                   builder->count < CHAIN_ROOM - TAIL_STEPS) {
             builder->steps[builder->count++].run = hook->run;
+            builder->screen.traits |= hook->traits;
+        }
     }
+}
+
+static struct builder gather_hooks(struct step steps[CHAIN_ROOM], const struct chain_order *order)
+{
+    const enum api api = order->symbol->api;
+    struct builder builder = {order, steps, order->from_tool ? 1 : 0, {.target = order->target}};
+
+    if (!order->issuer)
+        add_hooks(&builder, api_facts(api)->lifecycle);
+    if (library_state(api) != LIBRARY_RUNNING)
+        return builder;
+    for (size_t i = 0; all_checks[i] && !order->issuer; i++)
+        if (check_is_on(all_checks[i]))
+            add_hooks(&builder, all_checks[i]->hooks);
+    for (size_t i = 0; all_fixes[i]; i++) {
+        if (all_fixes[i] == order->issuer || registry_state(i) == FIX_OFF)
+            continue;
+        add_hooks(&builder, all_fixes[i]->hooks);
+        if (fix_records[i].armed)
+            add_hooks(&builder, all_fixes[i]->late_hooks);
+    }
+    return builder;
+}
+
+struct screen chain_screen(const struct chain_order *order)
+{
+    struct step unused[CHAIN_ROOM];
+    return gather_hooks(unused, order).screen;
 }
 
 any_fn chain_build(struct step steps[CHAIN_ROOM], const struct chain_order *order)
 {
     const struct symbol *symbol = order->symbol;
-    const struct api_facts *facts = api_facts(symbol->api);
-    const size_t first_hook = order->from_tool ? 1 : 0;
-    struct builder builder = {order, steps, first_hook, order->target};
-
-    if (!order->issuer)
-        add_hooks(&builder, facts->lifecycle);
-    if (library_state(symbol->api) == LIBRARY_RUNNING) {
-        for (size_t i = 0; all_checks[i] && !order->issuer; i++)
-            if (check_is_on(all_checks[i]))
-                add_hooks(&builder, all_checks[i]->hooks);
-        for (size_t i = 0; all_fixes[i]; i++) {
-            if (all_fixes[i] == order->issuer || registry_state(i) == FIX_OFF)
-                continue;
-            add_hooks(&builder, all_fixes[i]->hooks);
-            if (fix_records[i].armed)
-                add_hooks(&builder, all_fixes[i]->late_hooks);
-        }
-    }
-    if (builder.count == first_hook)
-        return builder.target;
+    struct builder builder = gather_hooks(steps, order);
+    if (!builder.screen.traits)
+        return builder.screen.target;
 
     if (order->from_tool)
         steps[0].run = (any_fn)skip_if_marked;
     if (order->to_tool)
         steps[builder.count++].run = (any_fn)mark_for_tool;
-    steps[builder.count++].run = facts->calls->unpacker(symbol->id);
-    steps[builder.count].run = builder.target;
+    steps[builder.count++].run = api_facts(symbol->api)->calls->unpacker(symbol->id);
+    steps[builder.count].run = builder.screen.target;
     return NULL;
 }
 

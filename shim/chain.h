@@ -21,6 +21,14 @@ struct chain_order {
  */
 any_fn chain_build(struct step steps[CHAIN_ROOM], const struct chain_order *order);
 
+/* A call with none of `traits` may go straight to `target`. They are 0 where no hook wants any. */
+struct screen {
+    any_fn target;
+    unsigned traits;
+};
+
+struct screen chain_screen(const struct chain_order *order);
+
 bool hook_wants(const struct hook *hook, const struct symbol *symbol);
 
 /* Run a described call as another function or form of its family, through the other fixes and then

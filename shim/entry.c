@@ -23,6 +23,7 @@ static PER_THREAD struct way spare;
 static void forget(struct entry *entry)
 {
     entry->direct = NULL;
+    entry->screen = NULL;
     for (struct route *route = entry->routes; route; route = route->older)
         route->live_size = 0;
 }
@@ -46,6 +47,7 @@ static void enlist(struct entry *entry)
 static bool same_way(const struct way *a, const struct way *b)
 {
     return a->size == b->size && a->reach == b->reach && a->direct == b->direct &&
+           a->screen.target == b->screen.target && a->screen.traits == b->screen.traits &&
            memcmp(a->steps, b->steps, sizeof a->steps) == 0;
 }
 
@@ -88,6 +90,8 @@ static const struct way *bind(struct entry *entry, const struct symbol *symbol, 
         route->live_size = way.size;
         if (validity == VALID_FOR_ALL)
             entry->direct = way.direct;
+        if (way.screen.target)
+            entry->screen = &route->way.screen;
         if (epoch != began)
             forget(entry);
     }

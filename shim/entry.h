@@ -21,12 +21,14 @@ struct route {
         } reach;
         any_fn direct; /* where no step wants the call */
         struct step steps[CHAIN_ROOM];
+        struct screen screen; /* if it has a target, it serves every caller */
     } way;
 };
 
 /* One for each exported name. It starts as zeros, and so costs a starting process nothing. */
 struct entry {
     _Atomic(any_fn) direct; /* where every caller goes the same way and no step wants the call */
+    _Atomic(const struct screen *) screen; /* likewise, where the steps want only some calls */
     _Atomic(struct route *) routes;
     struct entry *older;
     atomic_bool listed;
@@ -39,15 +41,28 @@ extern HIDDEN PER_THREAD struct arrival {
     const void *caller;
 } arrival;
 
+/* Across an acquiring load GCC saves and restores every stack argument, 24 instructions of an idle
+ * MPI_Sendrecv. An x86 keeps loads in order anyway, and all that follows these depends on them. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define ENTRY_ORDER memory_order_relaxed
+#else
+#define ENTRY_ORDER memory_order_acquire
+#endif
+
 static inline any_fn entry_direct(struct entry *entry)
 {
-    return atomic_load_explicit(&entry->direct, memory_order_acquire);
+    return atomic_load_explicit(&entry->direct, ENTRY_ORDER);
+}
+
+static inline const struct screen *entry_screen(struct entry *entry)
+{
+    return atomic_load_explicit(&entry->screen, ENTRY_ORDER);
 }
 
 /* The usual case of a hooked call: its caller is the one that the newest route is for. */
 static inline const struct step *entry_steps(struct entry *entry, const void *caller)
 {
-    const struct route *route = atomic_load_explicit(&entry->routes, memory_order_acquire);
+    const struct route *route = atomic_load_explicit(&entry->routes, ENTRY_ORDER);
     if (LIKELY(route && route->way.reach == REACH_GLOBAL && route->way.steps[0].run &&
                (uintptr_t)caller - route->start <
                    atomic_load_explicit(&route->live_size, memory_order_relaxed)))

@@ -190,7 +190,11 @@ enum validity way_find(struct way *way, const struct symbol *symbol, bool twin,
         return VALID_ONCE;
 
     /* Every hook that wants an inner call wants the program's too. */
-    struct step unused[CHAIN_ROOM];
     order.inner = false;
-    return chain_build(unused, &order) ? untouched : VALID_FOR_CALLER;
+    const struct screen screen = chain_screen(&order);
+    if (!screen.traits)
+        return untouched;
+    if (screen.traits != EVERY_CALL && untouched == VALID_FOR_ALL && !to_tool && !order.from_tool)
+        way->screen = screen;
+    return VALID_FOR_CALLER;
 }
