@@ -23,28 +23,29 @@ static unsigned long double_bits(double value)
         .bits;
 }
 
+/* Each counts the call last, so that no argument has to be saved around that. */
 static void set_float(float *target, float value, int pe)
 {
-    fix_engage(&shmem_atomic_set);
     real_shmem_uint_atomic_set((unsigned *)target, float_bits(value), pe);
+    fix_engage(&shmem_atomic_set);
 }
 
 static void set_double(double *target, double value, int pe)
 {
-    fix_engage(&shmem_atomic_set);
     real_shmem_ulong_atomic_set((unsigned long *)target, double_bits(value), pe);
+    fix_engage(&shmem_atomic_set);
 }
 
 static void set_float_in(shmem_context context, float *target, float value, int pe)
 {
-    fix_engage(&shmem_atomic_set);
     real_shmem_ctx_uint_atomic_set(context, (unsigned *)target, float_bits(value), pe);
+    fix_engage(&shmem_atomic_set);
 }
 
 static void set_double_in(shmem_context context, double *target, double value, int pe)
 {
-    fix_engage(&shmem_atomic_set);
     real_shmem_ctx_ulong_atomic_set(context, (unsigned long *)target, double_bits(value), pe);
+    fix_engage(&shmem_atomic_set);
 }
 
 static const char *needs_integer_sets(const struct library *library)
