@@ -30,8 +30,8 @@ two_hosts() {
     need_stack "$1"
     local shell=$ROOT/tests/loader/remote-shell
     unset OMPI_MCA_plm_rsh_agent OMPI_MCA_oob_tcp_if_include OMPI_MCA_btl_tcp_if_include
-    export UCX_TLS=self,tcp UCX_NET_DEVICES=link0
     if [[ $1 == *mpich ]]; then
+        # Only the launcher uses the link. Over UCX's TCP, MPICH may hang in MPI_Finalize, bare too.
         LINE=("${LAUNCHER[0]}" -iface link0 -launcher ssh -launcher-exec "$shell" -hosts "$HERE,$THERE")
     else
         LINE=("${LAUNCHER[@]}" --mca plm_rsh_agent "$shell" --host "$HERE,$THERE")
@@ -73,7 +73,7 @@ beside_the_users() {
 
 @test "beside the user's -genv options, even with -genvnone" {
     two_hosts debian-mpich
-    beside_the_users -genvnone -genv LD_PRELOAD "$PWD/users.so" -genv OWN=mine -genv UCX_TLS self,tcp
+    beside_the_users -genvnone -genv LD_PRELOAD "$PWD/users.so" -genv OWN=mine -genv UCX_TLS self,sm
 }
 
 @test "beside the user's -x options" {
