@@ -21,7 +21,12 @@ struct record {
 struct slot {
     _Atomic(const struct opal_object *) datatype;
     struct shape *shape;
-    const struct opal_object *met_once; /* has no record yet; under the lock */
+    atomic_uint records; /* of all datatypes that have this slot; with none, no lock is needed */
+
+    /* The first message of one datatype, which may not be the one above. */
+    _Atomic(const struct opal_object *) walked;
+    _Atomic(const struct opal_convertor *) walker;
+    struct bookmark bookmark;
 };
 
 enum { SLOT_BITS = 8 };
@@ -29,7 +34,7 @@ enum { SLOT_BITS = 8 };
 static struct slot slots[1 << SLOT_BITS];
 static struct record *records;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static opal_destructor *library_destructor;
+static _Atomic(opal_destructor *) library_destructor;
 
 static struct slot *slot_of(const struct opal_object *datatype)
 {
@@ -44,22 +49,32 @@ static void release(struct record *record)
     free(record);
 }
 
-static void forget_and_destruct(struct opal_object *datatype)
+static void drop_record(struct slot *slot, const struct opal_object *datatype)
 {
-    struct slot *const slot = slot_of(datatype);
     struct record *record;
 
     pthread_mutex_lock(&lock);
     if (slot->datatype == datatype)
         slot->datatype = NULL;
-    if (slot->met_once == datatype)
-        slot->met_once = NULL;
     HASH_FIND_PTR(records, &datatype, record);
     if (record) {
         HASH_DEL(records, record);
         release(record);
+        slot->records--;
     }
     pthread_mutex_unlock(&lock);
+}
+
+static void forget_and_destruct(struct opal_object *datatype)
+{
+    struct slot *const slot = slot_of(datatype);
+
+    if (slot->walked == datatype) {
+        atomic_store_explicit(&slot->walker, NULL, memory_order_relaxed);
+        atomic_store_explicit(&slot->walked, NULL, memory_order_release);
+    }
+    if (slot->records)
+        drop_record(slot, datatype);
     library_destructor(datatype);
 }
 
@@ -92,26 +107,21 @@ static struct record *add_record(const struct opal_layout *layout,
         release(record);
         return NULL;
     }
+    slot_of(record->datatype)->records++;
     return record;
 }
 
-static __attribute__((noinline)) struct shape *look_up(const struct opal_layout *layout,
-                                                       const struct opal_convertor *convertor)
+static struct shape *shape_of(struct slot *slot, const struct opal_layout *layout,
+                              const struct opal_convertor *convertor, bool compiles)
 {
     const struct opal_object *const datatype = &convertor->datatype->object;
-    struct slot *const slot = slot_of(datatype);
     const int saved_errno = errno;
     struct record *record;
 
     pthread_mutex_lock(&lock);
     HASH_FIND_PTR(records, &datatype, record);
-    if (!record) {
-        watch_destruction(layout, convertor->datatype);
-        if (!slot->met_once && convertor->position == 0)
-            slot->met_once = datatype;
-        else
-            record = add_record(layout, convertor);
-    }
+    if (!record && compiles)
+        record = add_record(layout, convertor);
     if (record && !slot->datatype) {
         slot->shape = &record->shape;
         slot->datatype = datatype;
@@ -121,12 +131,40 @@ static __attribute__((noinline)) struct shape *look_up(const struct opal_layout 
     return record ? &record->shape : NULL;
 }
 
-struct shape *cached_shape(const struct opal_layout *layout, const struct opal_convertor *convertor)
+static bool begins_walk(struct slot *slot, const struct opal_convertor *convertor)
+{
+    const struct opal_object *nobody = NULL;
+
+    if (convertor->position > 0 || slot->walked ||
+        !atomic_compare_exchange_strong(&slot->walked, &nobody, &convertor->datatype->object))
+        return false;
+    slot->bookmark = (struct bookmark){0};
+    atomic_store_explicit(&slot->walker, convertor, memory_order_release);
+    return true;
+}
+
+static __attribute__((noinline)) struct guide
+look_up(struct slot *slot, const struct opal_layout *layout, const struct opal_convertor *convertor)
+{
+    struct shape *const shape = slot->records ? shape_of(slot, layout, convertor, false) : NULL;
+
+    if (shape)
+        return (struct guide){.shape = shape};
+    watch_destruction(layout, convertor->datatype);
+    if (begins_walk(slot, convertor))
+        return (struct guide){.bookmark = &slot->bookmark};
+    return (struct guide){.shape = shape_of(slot, layout, convertor, true)};
+}
+
+struct guide cached_guide(const struct opal_layout *layout, const struct opal_convertor *convertor)
 {
     const struct opal_object *const datatype = &convertor->datatype->object;
-    const struct slot *const slot = slot_of(datatype);
+    struct slot *const slot = slot_of(datatype);
 
     if (atomic_load_explicit(&slot->datatype, memory_order_acquire) == datatype)
-        return slot->shape;
-    return look_up(layout, convertor);
+        return (struct guide){.shape = slot->shape};
+    if (slot->walked == datatype && slot->walker == convertor && convertor->position > 0 &&
+        slot->bookmark.next == convertor->position)
+        return (struct guide){.bookmark = &slot->bookmark};
+    return look_up(slot, layout, convertor);
 }

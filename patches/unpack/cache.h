@@ -1,10 +1,14 @@
 #pragma once
 
 #include "patches/unpack/shape.h"
-#include "shim/abi/opal_convertor.h"
+#include "patches/unpack/walk.h"
 
-/* The shape of a convertor's datatype, which lives until Open MPI destroys the datatype. Many are
- * made for one message, and compiling would cost them more than it saves, so the first call for a
- * datatype may get NULL. So may any for lack of memory. Any thread may call this. */
-struct shape *cached_shape(const struct opal_layout *layout,
-                           const struct opal_convertor *convertor);
+/* How to unpack a convertor's next fragments: by one of these or, for lack of memory, neither. */
+struct guide {
+    struct shape *shape;       /* lives until Open MPI destroys the datatype */
+    struct bookmark *bookmark; /* is this convertor's alone */
+};
+
+/* Many datatypes are made for one message, and compiling would cost them more than it saves. So the
+ * first message is walked for as long as that is quick. Any thread may call this. */
+struct guide cached_guide(const struct opal_layout *layout, const struct opal_convertor *convertor);

@@ -13,28 +13,28 @@ const char *engine_prepare(const struct library *library)
     return opal_layout_probe(&layout, library);
 }
 
-/* The shape of one item. A block and a plain vector are read on the spot, into `simple`.
- * NULL where the cache has none. */
-static struct shape *item_shape(const struct opal_convertor *convertor, struct shape *simple)
+/* For one item. A block and a plain vector are read on the spot, into `simple`. */
+static struct guide item_guide(const struct opal_convertor *convertor, struct shape *simple)
 {
     if (convertor->flags & OPAL_CONTIGUOUS) {
         *simple = shape_block(convertor->datatype->true_lb, convertor->datatype->size);
-        return simple;
+        return (struct guide){.shape = simple};
     }
     if (convertor->description->used == 1) {
         const struct opal_run run = opal_run_of(&layout, convertor->description->entries);
         *simple = shape_block(run.offset, run.block_size);
         shape_fold(simple, run.count, run.stride);
-        return simple;
+        return (struct guide){.shape = simple};
     }
-    return cached_shape(&layout, convertor);
+    return cached_guide(&layout, convertor);
 }
 
 bool engine_unpack(struct opal_convertor *convertor, struct iovec *fragments,
                    uint32_t *fragment_count, size_t *bytes)
 {
     struct shape simple, repeated;
-    struct shape *const item = item_shape(convertor, &simple);
+    const struct guide guide = item_guide(convertor, &simple);
+    struct shape *const item = guide.shape;
     const struct shape *message = item;
 
     if (item && convertor->count > 1) {
@@ -56,7 +56,9 @@ bool engine_unpack(struct opal_convertor *convertor, struct iovec *fragments,
             scatter(kernels, message, convertor->buffer, position, fragment->iov_base,
                     fragment->iov_len);
         else
-            walk(kernels, &layout, convertor, position, fragment->iov_base, fragment->iov_len);
+            walk(kernels, &layout, convertor,
+                 guide.bookmark ? guide.bookmark : &(struct bookmark){0}, position,
+                 fragment->iov_base, fragment->iov_len);
         position += fragment->iov_len;
     }
     *fragment_count = used;

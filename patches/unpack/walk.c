@@ -19,7 +19,7 @@ struct loop {
     ptrdiff_t stride;
 };
 
-static void walk_run(struct walker *walker, struct opal_run run, char *origin)
+static void walk_part_of_run(struct walker *walker, struct opal_run run, char *origin)
 {
     const size_t size = run.count * run.block_size;
 
@@ -28,16 +28,43 @@ static void walk_run(struct walker *walker, struct opal_run run, char *origin)
         return;
     }
     const size_t share = size - walker->skip < walker->left ? size - walker->skip : walker->left;
-    if (run.count == 1) {
-        memcpy(origin + run.offset + walker->skip, walker->from, share);
-    } else {
-        struct shape shape = shape_block(run.offset, run.block_size);
-        shape_fold(&shape, run.count, run.stride);
-        scatter(walker->kernels, &shape, origin, walker->skip, walker->from, share);
-    }
+    struct shape shape = shape_block(run.offset, run.block_size);
+    shape_fold(&shape, run.count, run.stride);
+    scatter(walker->kernels, &shape, origin, walker->skip, walker->from, share);
     walker->skip = 0;
     walker->from += share;
     walker->left -= share;
+}
+
+static void walk_loop(struct walker *walker, const struct loop *loop, char *origin);
+
+/* Moves `*at` to the next entry of its body, and returns the packed size of this one. */
+static inline size_t walk_entry(struct walker *walker, const struct opal_entry **at, char *origin)
+{
+    const struct opal_entry *const entry = *at;
+
+    *at = opal_entry_after(entry);
+    if (!opal_entry_is_run(entry)) {
+        const struct opal_entry *const marker = *at - 1;
+        const struct loop inner = {entry + 1, marker, entry->loops, marker->end.size,
+                                   entry->loop.stride};
+        walk_loop(walker, &inner, origin);
+        return inner.count * inner.size;
+    }
+    const struct opal_run run = opal_run_of(walker->layout, entry);
+    const size_t size = run.count * run.block_size;
+    if (UNLIKELY(walker->skip > 0 || size > walker->left || size == 0)) {
+        walk_part_of_run(walker, run, origin);
+        return size;
+    }
+    if (run.count == 1)
+        memcpy(origin + run.offset, walker->from, size);
+    else
+        walker->kernels->strided(origin + run.offset, run.stride, walker->from, run.block_size,
+                                 run.block_size, run.count);
+    walker->from += size;
+    walker->left -= size;
+    return size;
 }
 
 static void walk_loop(struct walker *walker, const struct loop *loop, char *origin)
@@ -48,30 +75,44 @@ static void walk_loop(struct walker *walker, const struct loop *loop, char *orig
         i = walker->skip / loop->size < loop->count ? walker->skip / loop->size : loop->count;
         walker->skip -= i * loop->size;
     }
-    for (; i < loop->count && walker->left > 0; i++) {
-        char *const body = origin + (ptrdiff_t)i * loop->stride;
-        for (const struct opal_entry *entry = loop->first; entry < loop->end && walker->left > 0;
-             entry = opal_entry_after(entry)) {
-            if (opal_entry_is_run(entry)) {
-                walk_run(walker, opal_run_of(walker->layout, entry), body);
-                continue;
-            }
-            const struct opal_entry *const marker = opal_loop_end(entry);
-            const struct loop inner = {entry + 1, marker, entry->loops, marker->end.size,
-                                       entry->loop.stride};
-            walk_loop(walker, &inner, body);
+    for (; i < loop->count && walker->left > 0; i++)
+        for (const struct opal_entry *entry = loop->first; entry < loop->end && walker->left > 0;)
+            walk_entry(walker, &entry, origin + (ptrdiff_t)i * loop->stride);
+}
+
+/* A fragment that stays within one entry has met a long run or loop. Walking on would read a loop
+ * anew for each fragment, and a compiled one is quicker anyway. */
+static void walk_first_item(struct walker *walker, const struct opal_entry *entries,
+                            struct bookmark *bookmark, char *origin)
+{
+    const size_t end = walker->skip + walker->left;
+    size_t index = bookmark->index, start = bookmark->start;
+
+    walker->skip -= start;
+    for (const struct opal_entry *entry = entries + index; walker->left > 0;) {
+        const size_t size = walk_entry(walker, &entry, origin);
+        if (start + size <= end) {
+            index = (size_t)(entry - entries);
+            start += size;
         }
     }
+    *bookmark = (struct bookmark){index, start, index > bookmark->index ? end : 0};
 }
 
 void walk(const struct kernels *kernels, const struct opal_layout *layout,
-          const struct opal_convertor *convertor, size_t position, const char *from, size_t length)
+          const struct opal_convertor *convertor, struct bookmark *bookmark, size_t position,
+          const char *from, size_t length)
 {
     const struct opal_datatype *const type = convertor->datatype;
     const struct opal_entry *const first = convertor->description->entries;
-    const struct loop items = {first, first + convertor->description->used, convertor->count,
-                               type->size, type->ub - type->lb};
     struct walker walker = {kernels, layout, position, from, length};
 
+    if (position + length <= type->size) {
+        walk_first_item(&walker, first, bookmark, convertor->buffer);
+        return;
+    }
+    const struct loop items = {first, first + convertor->description->used, convertor->count,
+                               type->size, type->ub - type->lb};
     walk_loop(&walker, &items, convertor->buffer);
+    bookmark->next = 0;
 }
