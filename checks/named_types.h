@@ -19,8 +19,7 @@ enum type_group {
 };
 
 struct named_type {
-    const mpi_type *handle;
-    const char *name;
+    char name[32];
     enum type_group group;
 };
 

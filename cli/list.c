@@ -19,8 +19,7 @@ static json_t *version_json(unsigned version)
 static json_t *row_json(const struct fix *fix)
 {
     json_t *ranges = json_array(), *calls = json_array();
-    for (size_t i = 0; i < MOST_RANGES && fix->affects[i].library; i++) {
-        const struct range *range = &fix->affects[i];
+    for (const struct range *range = fix->affects; range->library; range++) {
         json_array_append_new(ranges,
                               json_pack("{ss so so}", "library", library_kind_name(range->library),
                                         "since", version_json(range->since), "fixed_in",

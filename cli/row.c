@@ -39,9 +39,8 @@ char *affected_text(const struct fix *fix)
     FILE *text = open_memstream(&bytes, &length);
     if (!text)
         return cli_format("(out of memory)");
-    for (size_t i = 0; i < MOST_RANGES && fix->affects[i].library; i++) {
-        const struct range *range = &fix->affects[i];
-        fprintf(text, "%s%s", i ? "; " : "", library_kind_name(range->library));
+    for (const struct range *range = fix->affects; range->library; range++) {
+        fprintf(text, "%s%s", range > fix->affects ? "; " : "", library_kind_name(range->library));
         put_version(text, "from", range->since);
         put_version(text, "before", range->fixed_in);
     }

@@ -40,6 +40,6 @@ const struct fix accumulate_padded_pairs = {
     .upstream = "https://github.com/open-mpi/ompi/issues/1666",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .hooks = HOOKS(ON_FAMILY(accumulate, watch)),
 };

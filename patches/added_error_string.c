@@ -48,7 +48,7 @@ const struct fix added_error_string = {
     .upstream = "https://github.com/pmodels/mpich/commit/0b7f962e10",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(3, 2, 0), .fixed_in = VERSION(4, 2, 0)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0), .fixed_in = VERSION(4, 2, 0)}),
     .prepare = prepare,
     .hooks = HOOKS(ON(Add_error_code, remember), ON(Error_string, mark)),
 };

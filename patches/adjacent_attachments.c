@@ -30,6 +30,6 @@ const struct fix adjacent_attachments = {
     .calls = "MPI_Win_attach",
     .harm = HARM_ERROR,
     .scope = SCOPE_UNMENDED,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .hooks = HOOKS(ON(Win_attach, watch)),
 };

@@ -33,6 +33,6 @@ const struct fix allgatherv_one_rank = {
     .upstream = "https://github.com/pmodels/mpich/pull/6374",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}),
     .hooks = HOOKS(ON_FORMS(Allgatherv, BLOCKING | NONBLOCKING, move_the_buffer)),
 };

@@ -58,7 +58,7 @@ const struct fix alltoallv_in_place = {
     .upstream = "https://github.com/open-mpi/ompi/commit/ac98b329ca",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 2), .fixed_in = VERSION(4, 1, 3)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 2), .fixed_in = VERSION(4, 1, 3)}),
     .prepare = prepare,
     .hooks = HOOKS(ON_FORMS(Alltoallv, BLOCKING, claim_the_largest)),
 };

@@ -35,6 +35,6 @@ const struct fix alltoallw_one_rank = {
     .calls = "MPI_Alltoallw",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}),
     .hooks = HOOKS(ON_FORMS(Alltoallw, BLOCKING, move_the_buffers)),
 };

@@ -26,7 +26,8 @@ const struct fix av_set_empty = {
     .upstream = "https://github.com/ofiwg/libfabric/commit/22de98c2f",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_LIBFABRIC, .since = VERSION(1, 13, 2), .fixed_in = VERSION(1, 22, 0)}},
+    .affects =
+        RANGES({LIBRARY_LIBFABRIC, .since = VERSION(1, 13, 2), .fixed_in = VERSION(1, 22, 0)}),
     .prepare = av_set_needs_ranges,
     .hooks = HOOKS(FOLLOW_FABRICS, ON(fi_av_set, open_set)),
 };

@@ -21,7 +21,7 @@ const struct fix av_set_invalid = {
     .calls = "fi_av_set",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_LIBFABRIC, .since = VERSION(1, 22, 0)}},
+    .affects = RANGES({LIBRARY_LIBFABRIC, .since = VERSION(1, 22, 0)}),
     .prepare = av_set_needs_ranges,
     .hooks = HOOKS(FOLLOW_FABRICS, ON(fi_av_set, refuse_first)),
 };

@@ -32,7 +32,8 @@ const struct fix av_set_late_addresses = {
     .upstream = "https://github.com/ofiwg/libfabric/commit/bce6cbb07",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
-    .affects = {{LIBRARY_LIBFABRIC, .since = VERSION(1, 13, 2), .fixed_in = VERSION(1, 18, 0)}},
+    .affects =
+        RANGES({LIBRARY_LIBFABRIC, .since = VERSION(1, 13, 2), .fixed_in = VERSION(1, 18, 0)}),
     .prepare = av_set_needs_ranges,
     .hooks = HOOKS(FOLLOW_FABRICS, ON(fi_av_set, correct)),
 };

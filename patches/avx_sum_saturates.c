@@ -64,7 +64,7 @@ const struct fix avx_sum_saturates = {
     .upstream = "https://github.com/open-mpi/ompi/issues/8045",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0)}),
     .prepare = prepare,
     .after_each_start = replace_saturating_kernels,
 };

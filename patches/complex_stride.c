@@ -54,7 +54,7 @@ const struct fix complex_stride = {
     .calls = "MPI_Type_commit",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPAL, .since = VERSION(5, 0, 0)}},
+    .affects = RANGES({LIBRARY_OPAL, .since = VERSION(5, 0, 0)}),
     .prepare = prepare,
     .hooks = HOOKS(REPLACE(opal_datatype_commit, commit_as_bytes)),
 };

@@ -122,6 +122,6 @@ const struct fix dims_create_balance = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
     .opt_in = true,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .hooks = HOOKS(ON(Dims_create, balance)),
 };

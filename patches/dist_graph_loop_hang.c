@@ -53,6 +53,6 @@ const struct fix dist_graph_loop_hang = {
     .upstream = "https://github.com/open-mpi/ompi/issues/13918",
     .harm = HARM_HANG,
     .scope = SCOPE_JOB,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(5, 0, 11)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(5, 0, 11)}),
     .hooks = HOOKS(ON(Dist_graph_create, use_a_fresh_parent)),
 };

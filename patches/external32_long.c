@@ -21,9 +21,9 @@ const struct fix external32_long = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .opt_in = true,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(4, 0, 7)},
-                {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 2)},
-                {LIBRARY_MPICH, .since = VERSION(3, 0, 0), .fixed_in = VERSION(4, 0, 0)},
-                {LIBRARY_MPICH_CH3, .since = VERSION(4, 0, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(4, 0, 7)},
+                      {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 2)},
+                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0), .fixed_in = VERSION(4, 0, 0)},
+                      {LIBRARY_MPICH_CH3, .since = VERSION(4, 0, 0)}),
     .hooks = HOOKS(ON_EXTERNAL32(convert_longs)),
 };

@@ -26,7 +26,7 @@ const struct fix external32_scalars = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .opt_in = true,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)},
-                {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)},
+                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
     .hooks = HOOKS(ON_EXTERNAL32(convert_scalars)),
 };

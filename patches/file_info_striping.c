@@ -53,7 +53,7 @@ const struct fix file_info_striping = {
     .upstream = "https://github.com/pmodels/mpich/commit/7040e6610b",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(3, 3, 0), .fixed_in = VERSION(4, 2, 0)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 3, 0), .fixed_in = VERSION(4, 2, 0)}),
     .prepare = prepare,
     .hooks = HOOKS(ON(File_get_info, drop_unknown_striping)),
 };

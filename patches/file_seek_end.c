@@ -40,6 +40,6 @@ const struct fix file_seek_end = {
     .upstream = "https://github.com/open-mpi/ompi/issues/12952",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}),
     .hooks = HOOKS(ON(File_seek, seek_from_start), ON(File_seek_shared, seek_shared)),
 };

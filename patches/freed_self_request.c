@@ -125,7 +125,7 @@ const struct fix freed_self_request = {
     .upstream = "https://github.com/pmodels/mpich/issues/5977",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH_CH4, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}},
+    .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}),
     .before_stop = let_all_go,
     .hooks = HOOKS(ON(Request_free, keep_while_pending), ON(Comm_disconnect, before_disconnect),
                    ON(Grequest_start, note_generalized)),

@@ -97,7 +97,7 @@ const struct fix gather_init_stale = {
     .upstream = "https://github.com/pmodels/mpich/pull/7078",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 2, 3)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 2, 3)}),
     .prepare = prepare,
     .after_start = ask_for_threads,
     .hooks = HOOKS(ON(Gather, watch), ON(Allgather, watch_allgather)),

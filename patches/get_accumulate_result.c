@@ -87,7 +87,7 @@ const struct fix get_accumulate_result = {
     .upstream = "https://github.com/open-mpi/ompi/issues/10633",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 1), .fixed_in = VERSION(4, 1, 5)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 1), .fixed_in = VERSION(4, 1, 5)}),
     .prepare = prepare,
     .hooks = HOOKS(ON(Get_accumulate, watch), ON(Rget_accumulate, watch)),
 };

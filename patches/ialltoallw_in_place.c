@@ -31,7 +31,7 @@ const struct fix ialltoallw_in_place = {
     .upstream = "https://github.com/pmodels/mpich/commit/bc0a4984f6",
     .harm = HARM_ERROR,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 1)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 1)}),
     .prepare = prepare,
     .before_start = choose_the_other_schedule,
 };

@@ -197,7 +197,7 @@ const struct fix idup_overlap = {
     .calls = "MPI_Comm_idup MPI_Comm_idup_with_info",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .prepare = prepare,
     .hooks = HOOKS(REPLACE(ompi_comm_idup_with_info, begin), REPLACE(ompi_comm_nextcid_nb, agree),
                    REPLACE(ompi_comm_activate_nb, activate)),

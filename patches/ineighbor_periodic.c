@@ -23,8 +23,8 @@ const struct fix ineighbor_periodic = {
     .upstream = "https://github.com/open-mpi/ompi/issues/14430",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)},
-                {LIBRARY_MPICH, .since = VERSION(3, 0, 0), .fixed_in = VERSION(5, 0, 2)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)},
+                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0), .fixed_in = VERSION(5, 0, 2)}),
     .hooks = HOOKS(ON(Neighbor_alltoall, watch), ON(Neighbor_alltoallv, watch),
                    ON(Neighbor_alltoallw, watch)),
 };

@@ -31,7 +31,7 @@ const struct fix intercomm_v_counts = {
     .calls = "MPI_Scatterv MPI_Gatherv MPI_Allgatherv",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}),
     .hooks = HOOKS(ON_FORMS(Scatterv, BLOCKING, watch), ON_FORMS(Gatherv, BLOCKING, watch),
                    ON_FORMS(Allgatherv, BLOCKING, watch)),
 };

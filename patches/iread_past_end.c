@@ -60,8 +60,8 @@ const struct fix iread_past_end = {
     .upstream = "https://github.com/open-mpi/ompi/commit/79561ee450",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 6), .fixed_in = VERSION(4, 1, 0)},
-                {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 1)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 6), .fixed_in = VERSION(4, 1, 0)},
+                      {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 1)}),
     .prepare = ompio_prepare,
     .hooks = HOOKS(ON(File_open, enter_table)),
 };

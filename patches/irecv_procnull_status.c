@@ -37,7 +37,7 @@ const struct fix irecv_procnull_status = {
     .upstream = "https://github.com/pmodels/mpich/pull/6819",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 3)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 3)}),
     .after_start = set_at_start,
     .late_hooks = HOOKS(ON_FORMS(Recv, NONBLOCKING, set_at_receive)),
 };

@@ -21,7 +21,7 @@ const struct fix isendrecv = {
     .upstream = "https://github.com/pmodels/mpich/pull/6005",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}),
     .hooks = HOOKS(ON_FORMS(Sendrecv, NONBLOCKING, just_receive),
                    ON_FORMS(Sendrecv_replace, NONBLOCKING, just_receive)),
 };

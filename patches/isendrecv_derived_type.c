@@ -21,7 +21,7 @@ const struct fix isendrecv_derived_type = {
     .upstream = "https://github.com/pmodels/mpich/pull/7106",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 2, 3)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 2, 3)}),
     .prepare = sendrecv_prepare,
     .hooks = HOOKS(ON_FORMS(Sendrecv, NONBLOCKING, send_packed),
                    ON_FORMS(Sendrecv_replace, NONBLOCKING, send_packed)),

@@ -28,7 +28,7 @@ const struct fix isendrecv_replace_packed = {
     .calls = "MPI_Isendrecv_replace",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0)}),
     .prepare = sendrecv_prepare,
     .hooks = HOOKS(ON_FORMS(Sendrecv_replace, NONBLOCKING, send_packed)),
 };

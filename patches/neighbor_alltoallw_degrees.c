@@ -49,7 +49,7 @@ const struct fix neighbor_alltoallw_degrees = {
     .upstream = "https://github.com/pmodels/mpich/pull/6250",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}),
     .prepare = prepare,
     .hooks = HOOKS(ON(Neighbor_alltoallw, use_large_counts)),
 };

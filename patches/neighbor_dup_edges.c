@@ -23,7 +23,7 @@ const struct fix neighbor_dup_edges = {
     .upstream = "https://github.com/pmodels/mpich/pull/7945",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(3, 4, 0), .fixed_in = VERSION(5, 0, 2)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 4, 0), .fixed_in = VERSION(5, 0, 2)}),
     .hooks = HOOKS(ON(Neighbor_alltoall, watch), ON(Neighbor_alltoallv, watch),
                    ON(Neighbor_alltoallw, watch)),
 };

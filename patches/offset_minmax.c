@@ -23,7 +23,7 @@ const struct fix offset_minmax = {
              "MPI_Raccumulate MPI_Rget_accumulate MPI_Fetch_and_op",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}),
     .prepare = prepare,
     .after_each_start = use_int64_kernels,
 };

@@ -64,7 +64,7 @@ const struct fix pack_bottom = {
     .upstream = "https://github.com/pmodels/mpich/commit/6ed358bde9",
     .harm = HARM_ERROR,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}),
     .hooks = HOOKS(ON_CALLS(Pack, BLOCKING, WITH_BOTTOM, native),
                    ON_CALLS(Unpack, BLOCKING, WITH_BOTTOM, native), ON(Pack_external, external),
                    ON(Unpack_external, external)),

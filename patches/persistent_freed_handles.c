@@ -167,7 +167,7 @@ const struct fix persistent_freed_handles = {
              "MPI_Scan_init MPI_Exscan_init MPI_Neighbor_*_init",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 0)}),
     .prepare = prepare,
     .after_start = check_layout,
     .hooks = HOOKS(ON_FAMILY_FORMS(collective, PERSISTENT, hold_for_collective),

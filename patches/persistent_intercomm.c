@@ -33,7 +33,7 @@ const struct fix persistent_intercomm = {
     .upstream = "https://github.com/pmodels/mpich/pull/7078",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 3, 2)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 3, 2)}),
     .prepare = prepare,
     .hooks = HOOKS(ON_FORMS(Gather, PERSISTENT, use_the_v_form),
                    ON_FORMS(Allgather, PERSISTENT, use_the_v_form),

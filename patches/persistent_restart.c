@@ -39,7 +39,7 @@ const struct fix persistent_restart = {
     .upstream = "https://github.com/pmodels/mpich/pull/6423",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 1)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 1)}),
     .prepare = prepare,
     .hooks = HOOKS(ON_FORMS(Allgather, PERSISTENT, watch)),
 };

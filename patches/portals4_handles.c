@@ -11,5 +11,5 @@ const struct fix portals4_handles = {
     .upstream = "https://github.com/open-mpi/ompi/pull/12769",
     .harm = HARM_BUILD_FAILURE,
     .scope = SCOPE_SOURCE,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
 };

@@ -66,7 +66,7 @@ const struct fix read_all_overlap = {
     .upstream = "https://github.com/open-mpi/ompi/issues/10546",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 5)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 5)}),
     .prepare = ompio_prepare,
     .hooks = HOOKS(ON(File_open, enter_table)),
 };

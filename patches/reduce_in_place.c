@@ -65,6 +65,6 @@ const struct fix reduce_in_place = {
     .upstream = "https://github.com/pmodels/mpich/pull/6543",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 2)}},
+    .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 2)}),
     .hooks = HOOKS(ON_CALLS(Reduce, BLOCKING, WITH_IN_PLACE, watch)),
 };

@@ -202,7 +202,7 @@ const struct fix reduce_lone_root = {
     .upstream = "https://github.com/pmodels/mpich/issues/6893",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 3)}},
+    .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 3)}),
     .prepare = prepare,
     .before_start = count_ranks,
     .hooks = HOOKS(ON_CALLS(Reduce, BLOCKING,

@@ -103,8 +103,9 @@ const struct fix rget_noncontig = {
     .upstream = "https://github.com/pmodels/mpich/pull/7898",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH_CH4_UCX, .since = VERSION(3, 4, 0), .fixed_in = VERSION(5, 0, 2)},
-                {LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}},
+    .affects =
+        RANGES({LIBRARY_MPICH_CH4_UCX, .since = VERSION(3, 4, 0), .fixed_in = VERSION(5, 0, 2)},
+               {LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}),
     .prepare = needs_ch4,
     .hooks = HOOKS(ON_FAMILY(transfer, transfer)),
 };

@@ -29,7 +29,7 @@ const struct fix scatter_init_restart = {
     .upstream = "https://github.com/pmodels/mpich/commit/d4a98b97f5",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 3, 2)}},
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 3, 2)}),
     .prepare = prepare,
     .hooks = HOOKS(ON_FORMS(Scatter, PERSISTENT, watch)),
 };

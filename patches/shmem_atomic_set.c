@@ -64,7 +64,7 @@ const struct fix shmem_atomic_set = {
     .upstream = "https://github.com/open-mpi/ompi/commit/5489bc081f",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}},
+    .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}),
     .prepare = needs_integer_sets,
     .hooks = HOOKS(REPLACE(shmem_float_atomic_set, set_float),
                    REPLACE(shmem_double_atomic_set, set_double),

@@ -44,7 +44,7 @@ const struct fix shmem_calloc_race = {
     .calls = "shmem_calloc",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}},
+    .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}),
     .prepare = shmem_modules_find,
     .after_start = interpose,
     .hooks = HOOKS(REPLACE(shmem_calloc, zero_before_the_barrier)),

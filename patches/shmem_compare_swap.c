@@ -37,7 +37,7 @@ const struct fix shmem_compare_swap = {
     .upstream = "https://github.com/open-mpi/ompi/issues/11257",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 5)}},
+    .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 5)}),
     .prepare = shmem_modules_find,
     .after_start = interpose,
 };

@@ -39,7 +39,7 @@ const struct fix shmem_context_threads = {
     .calls = "shmem_ctx_create",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 2)}},
+    .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 2)}),
     .prepare = shmem_modules_find,
     .after_start = interpose,
 };

@@ -112,7 +112,7 @@ const struct fix shmem_fence_order = {
     .calls = "shmem_fence shmem_ctx_fence",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}},
+    .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}),
     .probe = fence_may_be_weak,
     .prepare = shmem_modules_find,
     .after_start = interpose,

@@ -131,7 +131,7 @@ const struct fix shmem_lock_queue = {
     .upstream = "https://github.com/open-mpi/ompi/commit/64da233022",
     .harm = HARM_HANG,
     .scope = SCOPE_JOB,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}},
+    .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}),
     .prepare = shmem_modules_find,
     .after_start = take_over,
     .hooks = HOOKS(ON(shmem_set_lock, set_lock), ON(shmem_test_lock, test_lock),

@@ -73,7 +73,7 @@ const struct fix shmem_poll_progress = {
              "shmem_atomic_compare_swap shmem_g shmem_get shmem_test_lock",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}},
+    .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}),
     .prepare = shmem_modules_find,
     .after_start = interpose,
 };

@@ -28,7 +28,7 @@ const struct fix shmem_test_progress = {
     .calls = "shmem_test",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}},
+    .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}),
     .prepare = shmem_modules_find,
     .after_start = interpose,
 };

@@ -33,7 +33,7 @@ const struct fix shmem_wait_fixed_width = {
     .upstream = "https://github.com/open-mpi/ompi/commit/ffc3af4456",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 1, 5), .fixed_in = VERSION(5, 0, 0)}},
+    .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 1, 5), .fixed_in = VERSION(5, 0, 0)}),
     .hooks =
         HOOKS(REPLACE(shmem_uint32_wait_until, wait_uint), REPLACE(shmem_uint32_test, test_uint),
               REPLACE(shmem_uint64_wait_until, wait_ulong), REPLACE(shmem_uint64_test, test_ulong),

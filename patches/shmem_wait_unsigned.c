@@ -75,6 +75,6 @@ const struct fix shmem_wait_unsigned = {
     .upstream = "https://github.com/open-mpi/ompi/issues/10920",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 5)}},
+    .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 5)}),
     .hooks = HOOKS(ON(shmem_wait_until, wait_until), ON(shmem_test, test)),
 };

@@ -53,7 +53,7 @@ const struct fix ssend_init_not_sync = {
     .upstream = "https://github.com/pmodels/mpich/pull/6635",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_MPICH_CH4, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 3)}},
+    .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 3)}),
     .prepare = needs_mpi_4_0,
     .hooks = HOOKS(ON_FORMS(Ssend, PERSISTENT, track)),
     .late_hooks = HOOKS(ON_FAMILY(request, requests_follow)),

@@ -32,6 +32,6 @@ const struct fix type_contents_roomy = {
     .upstream = "https://github.com/open-mpi/ompi/commit/a452cc1869",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(1, 0, 0)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(1, 0, 0)}),
     .hooks = HOOKS(ON(Type_get_contents, ask_for_no_more)),
 };

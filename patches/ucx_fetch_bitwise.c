@@ -80,7 +80,7 @@ const struct fix ucx_fetch_bitwise = {
              "ucp_atomic_op_nbx ucp_atomic_fetch_nb",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_UCT}},
+    .affects = RANGES({.library = LIBRARY_UCT}),
     .probe = combines_wrongly,
     .hooks = HOOKS(REPLACE(uct_sm_ep_atomic32_fetch, fetch32),
                    REPLACE(uct_sm_ep_atomic64_fetch, fetch64)),

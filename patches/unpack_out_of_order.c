@@ -41,7 +41,7 @@ const struct fix unpack_out_of_order = {
              "MPI_Alltoall* MPI_Neighbor_*",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPAL, .since = VERSION(4, 0, 2)}},
+    .affects = RANGES({LIBRARY_OPAL, .since = VERSION(4, 0, 2)}),
     .prepare = engine_prepare,
     .hooks = HOOKS(REPLACE(opal_convertor_set_position_nocheck, seek)),
     .late_hooks =

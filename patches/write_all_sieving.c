@@ -58,8 +58,8 @@ const struct fix write_all_sieving = {
     .upstream = "https://github.com/open-mpi/ompi/issues/12718",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = {{LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 7)},
-                {LIBRARY_OPEN_MPI, .since = VERSION(5, 0, 0), .fixed_in = VERSION(5, 0, 6)}},
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 7)},
+                      {LIBRARY_OPEN_MPI, .since = VERSION(5, 0, 0), .fixed_in = VERSION(5, 0, 6)}),
     .prepare = ompio_prepare,
     .hooks = HOOKS(ON(File_open, enter_table)),
 };

@@ -11,8 +11,7 @@ bool fix_affects(const struct fix *fix, const struct library *library)
 {
     if (!library_is_known(library))
         return false;
-    for (size_t i = 0; i < MOST_RANGES && fix->affects[i].library; i++) {
-        const struct range *range = &fix->affects[i];
+    for (const struct range *range = fix->affects; range->library; range++) {
         if (library_is(library, range->library) && library->version >= range->since &&
             (!range->fixed_in || library->version < range->fixed_in))
             return true;

@@ -19,7 +19,8 @@ struct range {
     unsigned fixed_in; /* 0 where no release has the fix */
 };
 
-enum { MOST_RANGES = 6 };
+/* These lie outside the row: the loader copies each page of rows, in every process of a cluster. */
+#define RANGES(...) ((const struct range[]){__VA_ARGS__, {0}})
 
 struct fix {
     const char *id;
@@ -32,7 +33,7 @@ struct fix {
     bool opt_in;
 
     /* All of one API, whose library decides the fix. Its hooks may be on any API. */
-    struct range affects[MOST_RANGES];
+    const struct range *affects;
 
     /* For a library in those ranges: whether this build of it has the fault. */
     bool (*probe)(const struct library *library);

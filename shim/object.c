@@ -45,7 +45,8 @@ static int visit(struct dl_phdr_info *info, size_t size, void *data)
     return 1;
 }
 
-static int count(struct dl_phdr_info *info, size_t size, void *data)
+/* Cold code lies beside the constructors. Elsewhere it would cost every process a page fault. */
+__attribute__((cold)) static int count(struct dl_phdr_info *info, size_t size, void *data)
 {
     (void)size;
     *(size_t *)data = (size_t)(info->dlpi_adds - info->dlpi_subs);

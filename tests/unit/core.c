@@ -75,8 +75,7 @@ static void rows_are_complete_and_their_ids_distinct(void **state)
         assert_ptr_equal(registry_find(fix->id), fix);
         assert_int_equal(strspn(fix->id, "abcdefghijklmnopqrstuvwxyz0123456789-"), strlen(fix->id));
         assert_true(fix->summary && fix->details && (fix->calls || fix->scope == SCOPE_SOURCE));
-        for (size_t r = 0; r < MOST_RANGES && fix->affects[r].library; r++) {
-            const struct range *range = &fix->affects[r];
+        for (const struct range *range = fix->affects; range->library; range++) {
             assert_int_equal(library_kind_api(range->library), fix_api(fix));
             assert_true(!range->fixed_in || range->since < range->fixed_in);
         }
