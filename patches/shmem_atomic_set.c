@@ -23,29 +23,37 @@ static unsigned long double_bits(double value)
         .bits;
 }
 
-/* Each counts the call last, so that no argument has to be saved around that. */
 static void set_float(float *target, float value, int pe)
 {
     real_shmem_uint_atomic_set((unsigned *)target, float_bits(value), pe);
-    fix_engage(&shmem_atomic_set);
 }
 
 static void set_double(double *target, double value, int pe)
 {
     real_shmem_ulong_atomic_set((unsigned long *)target, double_bits(value), pe);
-    fix_engage(&shmem_atomic_set);
 }
 
 static void set_float_in(shmem_context context, float *target, float value, int pe)
 {
     real_shmem_ctx_uint_atomic_set(context, (unsigned *)target, float_bits(value), pe);
-    fix_engage(&shmem_atomic_set);
 }
 
 static void set_double_in(shmem_context context, double *target, double value, int pe)
 {
     real_shmem_ctx_ulong_atomic_set(context, (unsigned long *)target, double_bits(value), pe);
+}
+
+/* A hook of its own, so that each function above is no more than a jump. */
+static int count(struct shmem_atomic_call *call, const struct step *next)
+{
     fix_engage(&shmem_atomic_set);
+    return pass_on(call, next);
+}
+
+static void count_if_asked(void)
+{
+    if (fixes_are_counted)
+        fix_arm(&shmem_atomic_set);
 }
 
 static const char *needs_integer_sets(const struct library *library)
@@ -66,9 +74,14 @@ const struct fix shmem_atomic_set = {
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}),
     .prepare = needs_integer_sets,
+    .after_start = count_if_asked,
     .hooks = HOOKS(REPLACE(shmem_float_atomic_set, set_float),
                    REPLACE(shmem_double_atomic_set, set_double),
                    REPLACE(shmem_ctx_float_atomic_set, set_float_in),
                    REPLACE(shmem_ctx_double_atomic_set, set_double_in),
                    REPLACE(shmem_float_set, set_float), REPLACE(shmem_double_set, set_double)),
+    .late_hooks =
+        HOOKS(ON(shmem_float_atomic_set, count), ON(shmem_double_atomic_set, count),
+              ON(shmem_ctx_float_atomic_set, count), ON(shmem_ctx_double_atomic_set, count),
+              ON(shmem_float_set, count), ON(shmem_double_set, count)),
 };

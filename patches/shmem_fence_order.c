@@ -97,9 +97,7 @@ static void interpose(void)
         .fence = fence,
     };
     object_in_order(0, &executable);
-    heap = *shmem_runtime.heap_start;
-    if (!real_shmem_addr_accessible(heap, real_shmem_my_pe()))
-        heap = NULL;
+    heap = shmem_heap_find().start;
     shmem_modules_interpose(&ours, &behind);
 }
 

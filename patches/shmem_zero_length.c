@@ -12,6 +12,7 @@
 extern const struct fix shmem_zero_length;
 
 static struct shmem_entries behind;
+static struct shmem_heap heap;
 
 /* Atomics, shmem_p and shmem_g have no length, and keep the library's own error. */
 static bool has_a_length(const void *caller)
@@ -27,8 +28,12 @@ static bool has_a_length(const void *caller)
     return true;
 }
 
+/* Every call that names remote memory comes here. Answering for the heap makes up for the detour.
+ */
 static int is_symmetric(const void *address)
 {
+    if (LIKELY((uintptr_t)address - (uintptr_t)heap.start < heap.size))
+        return true;
     if (LIKELY(address))
         return behind.is_symmetric(address);
     return has_a_length(__builtin_return_address(0));
@@ -64,6 +69,7 @@ static void interpose(void)
         .put_nbi = put_nbi,
         .get_nbi = get_nbi,
     };
+    heap = shmem_heap_find();
     shmem_modules_interpose(&ours, &behind);
 }
 

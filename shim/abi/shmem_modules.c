@@ -1,5 +1,7 @@
 #include "shim/abi/shmem_modules.h"
 
+#include "calls/shmem.h"
+
 #include <dlfcn.h>
 #include <string.h>
 
@@ -45,6 +47,7 @@ struct shmem_runtime shmem_runtime;
 
 static enum series series;
 static any_fn *tables[TABLE_COUNT];
+static const char *const *heap_start;
 
 /* A table's first entry, if its symbol has a size that we know. */
 static any_fn *find_table(const struct library *library, const struct table_facts *facts)
@@ -79,12 +82,22 @@ const char *shmem_modules_find(const struct library *library)
         .abort = (void (*)(int))library_function(library, "oshmem_shmem_abort"),
         .thread_level = library_variable(library, "oshmem_mpi_thread_provided"),
         .default_context = library_variable(library, "oshmem_ctx_default"),
-        .heap_start = library_variable(library, "mca_sshmem_base_start_address"),
     };
+    heap_start = library_variable(library, "mca_sshmem_base_start_address");
     const bool complete = shmem_runtime.progress && shmem_runtime.abort &&
-                          shmem_runtime.thread_level && shmem_runtime.default_context &&
-                          shmem_runtime.heap_start;
+                          shmem_runtime.thread_level && shmem_runtime.default_context && heap_start;
     return complete ? NULL : "it hides a part of its runtime that the repair needs";
+}
+
+struct shmem_heap shmem_heap_find(void)
+{
+    enum { SIZE_INDEX = 11 }; /* memheap_size */
+    struct shmem_heap heap = {.start = *heap_start};
+    memcpy(&heap.size, &tables[MEMHEAP][SIZE_INDEX], sizeof heap.size);
+    const int pe = real_shmem_my_pe();
+    const bool is_there = heap.size > 0 && real_shmem_addr_accessible(heap.start, pe) &&
+                          real_shmem_addr_accessible(heap.start + heap.size - 1, pe);
+    return is_there ? heap : (struct shmem_heap){0};
 }
 
 void shmem_modules_interpose(const struct shmem_entries *ours, struct shmem_entries *behind)

@@ -53,11 +53,19 @@ extern HIDDEN struct shmem_runtime {
     void (*abort)(int status);
     const int *thread_level;
     const shmem_context *default_context;
-    void *const *heap_start;
 } shmem_runtime;
 
 /* For a fix's `prepare`: NULL, or why this library's tables are not ours to change. */
 const char *shmem_modules_find(const struct library *library);
+
+struct shmem_heap {
+    const char *start;
+    size_t size;
+};
+
+/* After the start: the part of the symmetric heap that programs allocate from. It is all zeros if
+ * the heap is not where the site asked for it. */
+struct shmem_heap shmem_heap_find(void);
 
 /* After the start, which fills the tables: copy all entries to `behind`, then put in their place
  * those that `ours` sets. */
