@@ -71,6 +71,8 @@ static void walk_loop(struct walker *walker, const struct loop *loop, char *orig
 {
     size_t i = 0;
 
+    if (loop->size == 0)
+        return;
     if (walker->skip >= loop->size) {
         i = walker->skip / loop->size < loop->count ? walker->skip / loop->size : loop->count;
         walker->skip -= i * loop->size;
