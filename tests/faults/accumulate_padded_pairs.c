@@ -4,6 +4,7 @@
  * fix: accumulate-padded-pairs
  * ranks: 2
  * bare rank: 1
+ * seconds: 20
  * environment: OMPI_MCA_osc=rdma
  * fails on: debian-openmpi
  * healthy on: debian-mpich

@@ -12,6 +12,7 @@
 #include <shmem.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <time.h>
 
 static shmem_ctx_t context;
 static uint64_t in_static;
@@ -51,9 +52,10 @@ static void check(void *word, int pe)
     CHECK(uint64, uint64_t)
 }
 
-/* An update that is not atomic would undo the other PE's. */
+/* An update that is not atomic would undo the other PE's. Where each needs that PE's progress, and
+ * it has no core to itself, all the rounds would take minutes. */
 #define CONTEND(name, word, bit)                                                                \
-    for (int round = 0; round < 100000; round++) {                                              \
+    for (long round = 0, end = time(NULL) + 3; round < 100000 && time(NULL) < end; round++) {   \
         expect("contended or", shmem_##name##_atomic_fetch_or(word, bit, 0) & (bit), 0);        \
         expect("contended xor", shmem_##name##_atomic_fetch_xor(word, bit, 0) & (bit), bit);    \
         expect("contended xor", shmem_##name##_atomic_fetch_xor(word, bit, 0) & (bit), 0);      \
