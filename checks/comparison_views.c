@@ -2,6 +2,7 @@
 #include "checks/collective_shape.h"
 #include "checks/comparison.h"
 #include "checks/operations.h"
+#include "shim/attribute.h"
 #include "shim/check.h"
 #include "shim/communicator.h"
 #include "shim/library.h"

@@ -2,18 +2,12 @@
 
 #include "checks/comm_facts.h"
 #include "checks/type_facts.h"
+#include "shim/attribute.h"
 #include "shim/check.h"
 #include "shim/communicator.h"
 
 static int comm_keyval, type_keyval;
 static atomic_bool has_keyvals;
-
-int attribute_stays(void *handle, int keyval, void *state, void *value, void *copy, int *copied)
-{
-    (void)handle, (void)keyval, (void)state, (void)value, (void)copy;
-    *copied = 0;
-    return MPI_SUCCESS;
-}
 
 static int vacate(void *handle, int keyval, void *owner, void *state)
 {

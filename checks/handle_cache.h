@@ -28,6 +28,3 @@ static inline bool slot_is_of(slot_owner *owner, const void *handle)
 bool slot_reserve(slot_owner *owner);
 void slot_give_to_comm(slot_owner *owner, mpi_comm comm);
 void slot_give_to_type(slot_owner *owner, mpi_type type, bool predefined);
-
-/* An attribute's copy function that copies nothing. */
-int attribute_stays(void *handle, int keyval, void *state, void *value, void *copy, int *copied);

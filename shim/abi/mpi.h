@@ -27,11 +27,13 @@ static inline intptr_t mpi_clean_handle(intptr_t bits)
     return (intptr_t)((uintptr_t)bits << mpi_layout.handle_shift) >> mpi_layout.handle_shift;
 }
 
-/* True for MPICH's basic types and predefined communicators, whose top bits are 01. The handles of
- * the other ABIs are not told apart. */
+/* True for MPICH's basic types and predefined communicators and operations, whose top bits are 01,
+ * and for the standard ABI's constants. Open MPI's handles are not told apart. */
 static inline bool mpi_is_built_in(const void *handle)
 {
-    return mpi_layout.abi == ABI_MPICH && (uint32_t)(uintptr_t)handle >> 30 == 1;
+    if (LIKELY(mpi_layout.abi == ABI_MPICH))
+        return (uint32_t)(uintptr_t)handle >> 30 == 1;
+    return mpi_layout.abi == ABI_STANDARD && (uintptr_t)handle < 4096;
 }
 
 static inline size_t mpi_handle_size(void)

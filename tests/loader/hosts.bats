@@ -95,3 +95,10 @@ beside_the_users() {
     assert_contains "on $THERE: $LIBRARY  ."
     run -125 here "${RUN[@]}" --require reduce-in-place "${LINE[@]}" --app contexts
 }
+
+@test "reduce-lower-bound covers coll/han, which needs two ranks on each of two hosts" {
+    two_hosts openmpi-5.0.11
+    run here "$MPIMEND" run "${LINE[@]/%$HERE,$THERE/$HERE:2,$THERE:2}" -n 4 \
+        "$(build tests/faults/shm_reduce_lower_bound.c)"
+    assert_pass mended
+}
