@@ -42,7 +42,8 @@ cross() {
 
     program=$(build tests/faults/reduce_in_place.c "${flags[@]}")
     old=("$sysroot/lib64/ld-2.17.so" --library-path "$sysroot/lib64")
-    run launch 2 "${old[@]}" "$program"
+    # From 4.1 the launcher may miss a crash, and exit 0. So a shell on each rank reports it.
+    run launch 2 sh -c '"$@"; exit' rank "${old[@]}" "$program"
     assert_contains 'Segmentation fault'
     run launch 2 "LD_PRELOAD=$library" LD_BIND_NOW=1 MPIMEND_CHECK=on "${old[@]}" "$program"
     assert_pass 'mended'

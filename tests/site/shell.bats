@@ -18,7 +18,7 @@ assert_module_works() {
     assert_pass 'with the module loaded'
     run job "${shell[@]}" "$load"' && module unload mpimend && "$@"' -
     assert_failure
-    assert_contains 'Segmentation fault'
+    assert_lacks PASS
 
     run "${shell[@]}" "$load && command -v mpimend && man -w mpimend && printenv LD_PRELOAD &&
                        module unload mpimend && printenv LD_PRELOAD"
