@@ -1,5 +1,7 @@
 /* MPICH's ch4 device reduces to rank 0 and forwards the result. It hands the root's MPI_IN_PLACE
  * to that inner reduce, in which the root is a plain member and reads from address -1. */
+#include "patches/collective/counts.h"
+#include "patches/collective/mpich_parameter.h"
 #include "shim/buffer.h"
 #include "shim/communicator.h"
 #include "shim/fix.h"
@@ -7,6 +9,17 @@
 #include "shim/traits.h"
 
 extern const struct fix reduce_in_place;
+
+/* Up to this size the library takes other steps, unless a site or a vendor has tuned it. */
+static mpi_count most_safe_bytes;
+
+static void read_tuning(void)
+{
+    const bool is_tuned = fix_is_forced(&reduce_in_place) ||
+                          mpich_parameter_is_set("REDUCE_COMPOSITION") ||
+                          mpich_parameter_is_set("CH4_COLL_SELECTION");
+    most_safe_bytes = is_tuned ? 0 : 2048;
+}
 
 static int refuse_off_root(const struct reduce_call *call)
 {
@@ -46,7 +59,9 @@ __attribute__((noinline)) static int in_place(struct reduce_call *call, const st
         return pass_on(call, next);
     if (comm_rank(call->comm) != call->root)
         return call->root < comm_size(call->comm) ? refuse_off_root(call) : pass_on(call, next);
-    if (call->root == 0 || lacks_buffer(call) || !fix_engage(&reduce_in_place))
+    const mpi_count bytes = block_bytes(call->count, call->datatype);
+    if (call->root == 0 || (bytes > 0 && bytes <= most_safe_bytes) || lacks_buffer(call) ||
+        !fix_engage(&reduce_in_place))
         return pass_on(call, next);
     return send_a_copy(call, next);
 }
@@ -60,11 +75,14 @@ const struct fix reduce_in_place = {
     .id = "reduce-in-place",
     .summary = "MPI_Reduce with MPI_IN_PLACE crashes unless the root is rank 0",
     .details = "The root sends a copy of its data instead, which is all the extra memory. "
+               "Up to 2 KiB it does so only if the fix is forced on, or the environment tunes the "
+               "choice of algorithm. "
                "MPI_IN_PLACE on a rank that is not the root raises MPI_ERR_BUFFER.",
     .calls = "MPI_Reduce",
     .upstream = "https://github.com/pmodels/mpich/pull/6543",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 2)}),
+    .before_start = read_tuning,
     .hooks = HOOKS(ON_CALLS(Reduce, BLOCKING, WITH_IN_PLACE, watch)),
 };

@@ -37,6 +37,12 @@ bool fix_is_active(const struct fix *fix)
     return record_of(fix)->state == FIX_ACTIVE;
 }
 
+bool fix_is_forced(const struct fix *fix)
+{
+    const enum toggle own = settings_toggle(fix);
+    return own == TOGGLE_ON || (own == TOGGLE_UNSET && settings()->fix == TOGGLE_ON);
+}
+
 void fix_arm(const struct fix *fix)
 {
     /* Two flags, so that no thread returns while the old routes still stand. */

@@ -58,6 +58,9 @@ enum api fix_api(const struct fix *fix);
 
 bool fix_is_active(const struct fix *fix);
 
+/* Whether the settings say `on` for it, and not `auto`. */
+bool fix_is_forced(const struct fix *fix);
+
 /* From now on, run the fix's late hooks too. */
 void fix_arm(const struct fix *fix);
 

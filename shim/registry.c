@@ -43,8 +43,7 @@ enum fix_state registry_plan(const struct fix *fix, const struct library *librar
 
 static void tell_refusal(const struct fix *fix, const struct library *library, const char *reason)
 {
-    const enum toggle own = settings_toggle(fix);
-    const bool forced = own == TOGGLE_ON || (own == TOGGLE_UNSET && settings()->fix == TOGGLE_ON);
+    const bool forced = fix_is_forced(fix);
     if (log_is_verbose() || (forced && job_rank() <= 0))
         log_event("inactive", LOG_FIELDS(LOG_TEXT("fix", fix->id)), "%s cannot act on %s: %s",
                   fix->id, library->title, reason);
