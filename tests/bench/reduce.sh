@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
-# The mended in-place reduce on MPICH 4.1.1, against the release that has upstream's fix. The two
-# packages differ in more than that fix, so the repair is also forced on over the later one.
+# The mended in-place reduce on MPICH 4.1.1, against the release that has upstream's fix.
 # shellcheck source=tests/bench/bench.bash
 source "$(dirname "$0")/bench.bash"
 
@@ -8,16 +7,18 @@ sizes=(8 512 2048 4096 32768 262144 2097152 16777216 67108864)
 
 on() {
     use_stack "$1" && bind_ranks
-    "$2" 2 "${@:3}" "$(build tests/bench/two_ranks.c -O2)" "${sizes[@]}"
+    "$2" 2 "$(build tests/bench/two_ranks.c -O2)" "${sizes[@]}"
 }
 upgraded() { on mpich-4.1.2 bare; }
-on_4.1.1() { on mpich-4.1.1 mended; }
-on_4.1.2() { on mpich-4.1.2 mended MPIMEND_FIX_REDUCE_IN_PLACE=on; }
+not_upgraded() { on mpich-4.1.1 mended; }
 
-for release in 4.1.1 4.1.2; do
-    pairs=$(in_pairs upgraded "on_$release")
+# No data goes through libfabric here, but each wait polls it. The two packages embed different
+# releases of it, and 4.1.1's tcp provider is much slower to poll.
+export FI_SOCKETS_IFACE=lo
+for FI_PROVIDER in tcp sockets; do
+    pairs=$(in_pairs upgraded not_upgraded)
     for i in "${!sizes[@]}"; do
         line $((i + 1)) <<<"$pairs" |
-            summarise "In-place reduce of ${sizes[i]} B, mended $release to bare 4.1.2" ns 1.10
+            summarise "In-place reduce of ${sizes[i]} B, over $FI_PROVIDER" ns 1.10
     done
 done
