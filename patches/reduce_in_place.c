@@ -51,17 +51,23 @@ static bool lacks_buffer(const struct reduce_call *call)
     return call->recvbuf == MPI_IN_PLACE || (call->recvbuf == MPI_BOTTOM && first == 0);
 }
 
+static bool is_safe_size(const struct reduce_call *call)
+{
+    const mpi_count bytes = block_bytes(call->count, call->datatype);
+    return bytes > 0 && bytes <= most_safe_bytes;
+}
+
 /* Whatever else is wrong with the arguments, the library has the right error for it. */
 __attribute__((noinline)) static int in_place(struct reduce_call *call, const struct step *next)
 {
-    if (call->count <= 0 || call->datatype == MPI_DATATYPE_NULL || call->root < 0 ||
-        comm_is_inter(call->comm))
+    if (call->count <= 0 || call->datatype == MPI_DATATYPE_NULL || call->root < 0)
         return pass_on(call, next);
-    if (comm_rank(call->comm) != call->root)
+    const bool is_root = comm_rank(call->comm) == call->root;
+    if ((is_root && (call->root == 0 || is_safe_size(call))) || comm_is_inter(call->comm))
+        return pass_on(call, next);
+    if (!is_root)
         return call->root < comm_size(call->comm) ? refuse_off_root(call) : pass_on(call, next);
-    const mpi_count bytes = block_bytes(call->count, call->datatype);
-    if (call->root == 0 || (bytes > 0 && bytes <= most_safe_bytes) || lacks_buffer(call) ||
-        !fix_engage(&reduce_in_place))
+    if (lacks_buffer(call) || !fix_engage(&reduce_in_place))
         return pass_on(call, next);
     return send_a_copy(call, next);
 }

@@ -91,9 +91,12 @@ static bool has_key(void)
 
 mpi_aint shift_of(const struct reduce_call *call)
 {
+    mpi_count first = 0, length;
+    if (call->datatype && call->datatype != MPI_DATATYPE_NULL)
+        mpi_Type_get_true_extent_x(call->datatype, &first, &length);
     struct buffer_span span;
-    const bool shifts = call->datatype && narrow_fits(call->count) &&
-                        buffer_span(call->count, call->datatype, &span) && span.first != 0 &&
+    const bool shifts = first != 0 && narrow_fits(call->count) &&
+                        buffer_span(call->count, call->datatype, &span) &&
                         !comm_is_inter(call->comm) && has_key();
     return shifts ? span.first : 0;
 }

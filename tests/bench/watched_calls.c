@@ -1,4 +1,4 @@
-/* Calls that a fix watches and finds nothing to mend in, by the library's own symbols and by ours
+/* The shortest calls that a fix watches, by the library's own symbols and by ours
  * in turn. The argument names the case. Prints the nanoseconds of a round for each pair of batches.
  */
 #define _GNU_SOURCE
@@ -29,6 +29,26 @@ static void accumulate(void *from)
         Accumulate(&i, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_MAX, window);
 }
 
+static void keep(void *in, void *inout, int *count, MPI_Datatype *type)
+{
+    (void)in, (void)inout, (void)count, (void)type;
+}
+
+/* Two ints by a user's operation, from the start of a buffer or from one int into it. */
+static void reduce(void *from, MPI_Aint offset)
+{
+    FIND(from, Allreduce);
+    MPI_Datatype type;
+    MPI_Op op;
+    MPI_Op_create(keep, 1, &op);
+    MPI_Type_create_hindexed_block(1, 1, &offset, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    for (int i = 0, sent[3] = {0}, got[3]; i < ROUNDS; i++)
+        Allreduce(sent, got, 2, type, op, MPI_COMM_SELF);
+    MPI_Type_free(&type);
+    MPI_Op_free(&op);
+}
+
 /* A message to oneself, whose send request is waited for or freed. */
 static void exchange(void *from, int frees)
 {
@@ -50,6 +70,10 @@ static double batch(const char *name, void *from)
         pack(from);
     else if (strcmp(name, "accumulate") == 0)
         accumulate(from);
+    else if (strcmp(name, "reduce") == 0)
+        reduce(from, 0);
+    else if (strcmp(name, "shifted") == 0)
+        reduce(from, sizeof(int));
     else
         exchange(from, strcmp(name, "free") == 0);
     return (nanoseconds() - start) / ROUNDS;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What the fixes of packing, accumulates and requests cost the shortest calls that they watch.
+# What the fixes of packing, accumulates, reductions and requests cost the shortest calls that they watch.
 # shellcheck source=tests/bench/bench.bash
 source "$(dirname "$0")/bench.bash"
 
@@ -12,3 +12,5 @@ watched debian-mpich pack 'Packing one int on MPICH 4.0'
 watched debian-mpich free 'A message to oneself on MPICH, its request freed'
 watched debian-mpich wait 'The same waited for, beside a persistent collective'
 watched debian-openmpi accumulate 'Accumulating one int into oneself on Open MPI'
+watched debian-openmpi reduce "An allreduce by a user's operation on Open MPI"
+watched debian-openmpi shifted 'The same mended, as its data begins at offset 4'
