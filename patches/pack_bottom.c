@@ -1,6 +1,6 @@
 /* MPICH's bindings take MPI_BOTTOM for a null pointer in the calls that pack and unpack. From 4.1
  * on, MPI_Pack and MPI_Unpack let it through for a count of 1. */
-#include "calls/mpi.h"
+#include "shim/buffer.h"
 #include "shim/fix.h"
 #include "shim/traits.h"
 
@@ -17,11 +17,8 @@ static bool rebase(void **buffer, mpi_count count, mpi_type *type)
     if (first == 0 || !fix_engage(&pack_bottom))
         return false;
 
-    /* A displacement moves both bounds, so the extent stays. */
-    const mpi_aint back = -first;
     mpi_type moved;
-    if (mpi_Type_create_hindexed_block(1, 1, &back, *type, &moved) != MPI_SUCCESS ||
-        mpi_Type_commit(&moved) != MPI_SUCCESS)
+    if (buffer_shift_type(*type, first, &moved) != MPI_SUCCESS)
         return false;
     *buffer = (void *)first;
     *type = moved;

@@ -67,11 +67,9 @@ static int hold_for_reduce(struct reduce_call *call, const struct step *next)
     const int error = pass_on(call, next);
     if (error != MPI_SUCCESS || !can_hold || call->root == MPI_PROC_NULL)
         return error;
-    struct held *const held = held_for(call->request, 1);
+    struct held *const held = held_for_reduction(call);
     if (!held)
         return comm_raise(call->comm, MPI_ERR_NO_MEM);
-    held_add_type(held, call->datatype);
-    held_add_op(held, call->op);
     keep(held);
     return MPI_SUCCESS;
 }

@@ -19,6 +19,14 @@ bool buffer_span(mpi_count count, mpi_type type, struct buffer_span *span)
     return !__builtin_add_overflow(reach < 0 ? -reach : reach, true_extent, &span->length);
 }
 
+/* A displacement moves both bounds, so the extent stays. */
+int buffer_shift_type(mpi_type type, mpi_aint shift, mpi_type *shifted)
+{
+    const mpi_aint back = -shift;
+    const int error = mpi_Type_create_hindexed_block(1, 1, &back, type, shifted);
+    return error == MPI_SUCCESS ? mpi_Type_commit(shifted) : error;
+}
+
 static int make(struct buffer_copy *copy, const struct buffer_span *span)
 {
     /* The address is aligned, as the program's own was, wherever the data begins. */

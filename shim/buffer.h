@@ -13,6 +13,9 @@ struct buffer_span {
 /* False if the type is invalid, or the span overflows. */
 bool buffer_span(mpi_count count, mpi_type type, struct buffer_span *span);
 
+/* A committed type that finds the same data from an address `shift` bytes further on. */
+int buffer_shift_type(mpi_type type, mpi_aint shift, mpi_type *shifted);
+
 /* Scratch memory in the layout of a typed buffer. */
 struct buffer_copy {
     void *address; /* what to give MPI, with the same count and type */

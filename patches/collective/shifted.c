@@ -61,11 +61,9 @@ static int attach_original(mpi_type shifted, struct original facts)
 
 static int make_shifted_type(struct original original, mpi_type *shifted)
 {
-    const mpi_aint displacement = -original.shift;
-    int error = mpi_Type_create_hindexed_block(1, 1, &displacement, original.type, shifted);
+    int error = buffer_shift_type(original.type, original.shift, shifted);
     if (error != MPI_SUCCESS)
         return error;
-    mpi_Type_commit(shifted);
     error = attach_original(*shifted, original);
     if (error != MPI_SUCCESS)
         mpi_Type_free(shifted);

@@ -36,12 +36,17 @@ void held_add_type(struct held *held, mpi_type type)
     held->types[held->count++] = type;
 }
 
-void held_add_op(struct held *held, mpi_op op)
+struct held *held_for_reduction(const struct reduce_call *call)
 {
-    if (op_is_predefined(op))
-        return;
-    op_retain(op);
-    held->op = op;
+    struct held *const held = held_for(call->request, 1);
+    if (!held)
+        return NULL;
+    held_add_type(held, call->datatype);
+    if (!op_is_predefined(call->op)) {
+        op_retain(call->op);
+        held->op = call->op;
+    }
+    return held;
 }
 
 /* If the record cannot be kept, the references are: a leak is the lesser harm. */

@@ -17,9 +17,11 @@ struct held;
 /* NULL without memory. */
 struct held *held_for(const struct mpi_request_cell *request, size_t most_types);
 
-/* Each takes a reference, unless the handle is predefined or null. */
+/* Takes a reference, unless the type is predefined or null. */
 void held_add_type(struct held *held, mpi_type type);
-void held_add_op(struct held *held, mpi_op op);
+
+/* With a reference to the call's datatype and to its operation. NULL without memory. */
+struct held *held_for_reduction(const struct reduce_call *call);
 
 /* Takes `held` over. False if it holds nothing. */
 bool holdings_keep(struct holdings *holdings, struct held *held);
