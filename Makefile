@@ -14,15 +14,14 @@ PROJECT_CPPFLAGS := -D_GNU_SOURCE -DMPIMEND_VERSION='"$(VERSION)"' -I. -I$(GENER
 COMPILE = $(CC) -std=c11 $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) -fPIC -fvisibility=hidden \
           -fno-strict-aliasing $(CFLAGS) -MMD -MP
 
-rows := $(sort $(wildcard patches/*.c patches/*/*.c checks/*.c))
-descriptions := $(sort $(wildcard wrappers/*.api))
-call_headers := $(APIS:%=$(GENERATED)/calls/%.h)
+sources := $(sort $(shell find shim wrappers checks patches -name '*.c' ! -path wrappers/loader.c))
+descriptions := $(sort $(wildcard wrappers/*/*.api))
+call_headers := $(APIS:%=$(GENERATED)/calls/%.h) $(APIS:%=$(GENERATED)/functions/%.h)
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$(patsubst $(BUILD)/%,%,$(1)))
 
 # The command and the unit tests link the core, but must not export what the library does.
-core_sources := $(wildcard shim/*.c shim/abi/*.c) $(rows) $(GENERATED)/registry.c \
-                $(APIS:%=$(GENERATED)/calls/%_calls.c)
-export_sources := $(wildcard wrappers/*.c) $(APIS:%=$(GENERATED)/calls/%_exports.c)
+core_sources := $(sources) $(GENERATED)/registry.c $(APIS:%=$(GENERATED)/calls/%_calls.c)
+export_sources := wrappers/loader.c $(APIS:%=$(GENERATED)/calls/%_exports.c)
 cli_sources := $(wildcard cli/*.c cli/*/*.c)
 core_objects := $(call objects_of,$(core_sources))
 export_objects := $(call objects_of,$(export_sources))
@@ -39,13 +38,9 @@ CLI_LIBS := -ljansson -lelf
 all: $(BUILD)/libmpimend.so $(BUILD)/mpimend ## build the library and the command
 library: $(BUILD)/libmpimend.so ## build the library alone
 
-# Two segments instead of four, and no start files, whose code lies at both ends of ours: each
-# mapping and each page touched shows in the start of every process on a cluster.
-LEAN_START := -nostartfiles -Wl,-z,noseparate-code
-
 $(BUILD)/libmpimend.so: $(core_objects) $(export_objects) $(GENERATED)/versions.map
 	@echo "  LINK  $@"
-	@$(CC) -shared $(CFLAGS) $(LDFLAGS) $(LEAN_START) -Wl,-z,defs,-z,nodelete,-soname,libmpimend.so \
+	@$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-z,defs,-z,nodelete,-soname,libmpimend.so \
 	    -Wl,--version-script=$(GENERATED)/versions.map -o $@ $(filter %.o,$^) $(CORE_LIBS)
 
 $(BUILD)/mpimend: $(cli_objects) $(core_objects)
@@ -73,7 +68,7 @@ $(call_headers) $(GENERATED)/versions.map $(filter $(GENERATED)/%,$(core_sources
 
 .PHONY: generate
 generate:
-	@AWK='$(AWK)' scripts/generate $(GENERATED) '$(APIS)' '$(descriptions)' '$(rows)'
+	@AWK='$(AWK)' scripts/generate $(GENERATED) '$(APIS)' '$(descriptions)' '$(sources)'
 
 clean: ## remove all that was built
 	rm -rf $(BUILD) compile_commands.json

@@ -1,7 +1,7 @@
 /* The combinations of struct fi_av_set_attr that fi_av_set(3) rules out. */
-#include "checks/finding.h"
-#include "shim/abi/fabric.h"
-#include "shim/check.h"
+#include "checks/findings/finding.h"
+#include "shim/catalogue/check.h"
+#include "wrappers/fabric/tables.h"
 
 #include <inttypes.h>
 

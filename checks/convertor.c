@@ -1,9 +1,9 @@
 /* Rules for Open MPI's convertor. Its callers are mostly the library's own transports, so that a
  * finding's call site is the MPI call in which the fragment arrived. */
 #include "calls/opal.h"
-#include "checks/finding.h"
-#include "shim/check.h"
-#include "shim/library.h"
+#include "checks/findings/finding.h"
+#include "shim/catalogue/check.h"
+#include "shim/libraries/library.h"
 
 const struct rule unpack_past_end = {
     "unpack-past-end", "Open MPI's convertor is given more bytes than the receive has room for"};

@@ -1,8 +1,8 @@
 /* The target of an OpenSHMEM atomic. Open MPI lets a misaligned one through, and meets the others
  * with an abort that names no line, or with a crash where it was built without its checks. */
 #include "calls/shmem.h"
-#include "checks/finding.h"
-#include "shim/check.h"
+#include "checks/findings/finding.h"
+#include "shim/catalogue/check.h"
 
 const struct rule shmem_pe_out_of_range = {"shmem-pe-out-of-range",
                                            "an OpenSHMEM atomic names a PE that the job lacks"};

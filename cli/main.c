@@ -1,7 +1,7 @@
-#include "cli/cli.h"
+#include "cli/support/cli.h"
 
-#include "shim/log.h"
-#include "shim/spelling.h"
+#include "shim/support/log.h"
+#include "shim/support/spelling.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 # Tests, benchmarks and the demo. Each installs the packages that it lacks.
 
 unit_programs := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
-test_tools := $(BUILD)/tests/limit $(BUILD)/tests/yield.so
+test_tools := $(BUILD)/tests/limit $(BUILD)/tests/witness $(BUILD)/tests/yield.so
 slow_folders := tests/apps/% tests/site/% tests/sweeps/%
-suites := $(filter-out $(slow_folders),$(sort $(wildcard tests/*/*.bats)))
+suites := $(filter-out $(slow_folders),$(sort $(wildcard tests/*/*.bats tests/fixes/*/*.bats)))
 lists = $(patsubst %,scripts/packages/%.txt,$(1))
 test_lists := $(filter-out $(call lists,apps site lint),$(wildcard scripts/packages/*.txt))
 
@@ -47,7 +47,7 @@ demo: ## real faults, bare and mended, side by side
 	$(call prepare,$(call lists,build demo))
 	@scripts/demo
 
-$(BUILD)/tests/limit: tests/lib/limit.c
+$(BUILD)/tests/limit $(BUILD)/tests/witness: $(BUILD)/tests/%: tests/lib/%.c
 	@mkdir -p $(@D) && $(CC) -O1 -o $@ $<
 
 $(BUILD)/tests/yield.so: tests/lib/yield.c

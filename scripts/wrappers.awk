@@ -1,12 +1,13 @@
-# Turn the descriptions in wrappers/*.api into C. docs/adding-a-fix.md gives their syntax.
+# Turn the descriptions in wrappers/*/*.api into C. docs/adding-a-fix.md gives their syntax.
 #
-#   awk -v api=mpi -v out=DIR -f scripts/wrappers.awk wrappers/*.api
+#   awk -v api=mpi -v out=DIR -f scripts/wrappers.awk wrappers/*/*.api
 #
 # writes, for that one API:
-#   DIR/mpi.h          ids, a struct for each family's calls, and the library's own functions
-#   DIR/mpi_calls.c    the table of symbols, and the steps that unpack a call
-#   DIR/mpi_exports.c  the exported names
-#   DIR/mpi.map        its part of the version script
+#   DIR/functions/mpi.h      ids, and the library's own functions
+#   DIR/calls/mpi.h          a struct for each family's calls
+#   DIR/calls/mpi_calls.c    the table of symbols, and the steps that unpack a call
+#   DIR/calls/mpi_exports.c  the exported names
+#   DIR/calls/mpi.map        its part of the version script
 #
 # A "symbol" is one signature under one name. Symbol s has name[s], returns[s] and so on, and its
 # parameter p has param_type[s, p] and param_name[s, p].
@@ -14,8 +15,8 @@
 BEGIN {
     for (i = split("mpi opal shmem fabric ucp uct", word); i > 0; i--)
         first_id[word[i]] = "API_" toupper(word[i]) " * IDS_PER_API"
-    twin_prefix["mpi"] = "P"
-    twin_prefix["shmem"] = "p"
+    profiling_prefix["mpi"] = "P"
+    profiling_prefix["shmem"] = "p"
     shows["void *"] = shows["const void *"] = "buffer_shows"
     shows["COUNT"] = "count_shows"
     shows["mpi_type"] = "type_shows"
@@ -33,10 +34,11 @@ END {
     if (failed)
         exit 1
     take()
-    write_header(out "/" api ".h")
-    write_calls(out "/" api "_calls.c")
-    write_exports(out "/" api "_exports.c")
-    write_versions(out "/" api ".map")
+    write_functions(out "/functions/" api ".h")
+    write_header(out "/calls/" api ".h")
+    write_calls(out "/calls/" api "_calls.c")
+    write_exports(out "/calls/" api "_exports.c")
+    write_versions(out "/calls/" api ".map")
 }
 
 function trim(text) {
@@ -90,7 +92,7 @@ function take_function(text,    head, params, option, word, i, count, types, pai
     params = substr(text, RSTART + 1, RLENGTH - 2)
     for (i = split(substr(text, RSTART + RLENGTH), word); i > 0; i--) {
         split(word[i], pair, "=")
-        if (pair[1] !~ /^(nonblocking|init|collective-init|large|as|for|version|indirect|fallback|screened)$/)
+        if (pair[1] !~ /^(nonblocking|init|collective-init|large|as|for|version|indirect|fallback|filtered)$/)
             fail("there is no option called " pair[1])
         option[pair[1]] = pair[2]
     }
@@ -136,7 +138,7 @@ function add_sizes(short, result, params, form, option,    prefix, small) {
     prefix = api == "mpi" && short ~ /^[A-Z]/ ? "MPI_" : ""
     small = add_symbol(short, prefix short, result, params, form, 0, option)
     if ("large" in option)
-        narrow[add_symbol(short "_c", prefix short "_c", result, params, form, 1, option)] = small
+        plain_form[add_symbol(short "_c", prefix short "_c", result, params, form, 1, option)] = small
 }
 
 function add_symbol(short, full, result, params, form, is_large, option,    s, p, spec, count) {
@@ -159,7 +161,7 @@ function add_symbol(short, full, result, params, form, is_large, option,    s, p
     type_of[s] = this_type
     version[s] = ("version" in option) ? option["version"] : ""
     indirect[s] = "indirect" in option
-    screened[s] = "screened" in option
+    filtered[s] = "filtered" in option
     fallback[s] = ("fallback" in option) ? option["fallback"] : ""
 
     count = param_count[s] = params == "void" ? 0 : split(params, spec, ",")
@@ -284,14 +286,14 @@ function call_type(s) {
 function begin_file(file) {
     print "/* Generated from wrappers/ by scripts/wrappers.awk. */" > file
     if (file ~ /\.c$/)
-        print "#include \"calls/" api ".h\"\n#include \"shim/entry.h\"\n#include \"shim/library.h\"" > file
+        print "#include \"calls/" api ".h\"\n#include \"shim/catalogue/dispatch.h\"\n#include \"shim/libraries/library.h\"" > file
 }
 
-function write_header(file,    s, f) {
+function write_functions(file,    s, f) {
     begin_file(file)
-    print "#pragma once\n#include \"shim/call.h\"" > file
+    print "#pragma once\n#include \"shim/loader/symbol.h\"" > file
     if (api == "mpi")
-        print "#include \"shim/abi/mpi.h\"" > file
+        print "#include \"shim/libraries/abi/mpi.h\"" > file
     print includes "#pragma GCC visibility push(hidden)\n" > file
     print "enum {\n    BEFORE_" api " = " first_id[api] " - 1," > file
     for (s = 1; s <= symbols; s++)
@@ -306,12 +308,24 @@ function write_header(file,    s, f) {
     print "extern any_fn " api "_functions[];\n" > file
     print "/* Whether the library has a function. */" > file
     print "#define " api "_has(name) (" api "_functions[SYMBOL_##name % IDS_PER_API] != NULL)\n" > file
+    for (s = 1; s <= symbols; s++)
+        write_own_call(file, s)
+    print "\n#pragma GCC visibility pop" > file
+}
+
+function write_header(file,    s, f) {
+    begin_file(file)
+    print "#pragma once\n#include \"functions/" api ".h\"\n#include \"shim/hooks/call.h\"" > file
+    print "#pragma GCC visibility push(hidden)\n" > file
     for (f = 1; f <= family_count; f++)
         write_family(file, families[f])
     for (f = 1; f <= function_count; f++)
         print "typedef " function_family[functions[f]] "_hook hook_" functions[f] ";" > file
     for (s = 1; s <= symbols; s++)
-        write_own_call(file, s)
+        if (fallback[s] != "")
+            print family_of[s] "_hook " fallback[s] ";" > file
+        else if (indirect[s])
+            print through(s) ";" > file
     print "\n#pragma GCC visibility pop" > file
 }
 
@@ -328,12 +342,8 @@ function write_family(file, family,    f, field) {
 
 function write_own_call(file, s,    p, invoke, clean) {
     print "\ntypedef " prototype(s, "fn_" id[s], list(s, "abi")) ";" > file
-    if (fallback[s] != "")
-        print family_of[s] "_hook " fallback[s] ";" > file
-    if (indirect[s]) {
-        print through(s) ";" > file
+    if (indirect[s])
         return
-    }
     for (p = 1; p <= param_count[s]; p++) {
         view(s, param_type[s, p], param_name[s, p])
         clean = clean CLEAN
@@ -356,7 +366,7 @@ function through(s,    params) {
 function write_calls(file,    s) {
     begin_file(file)
     if (api == "mpi")
-        print "#include \"shim/narrow.h\"" > file
+        print "#include \"wrappers/fallbacks/large_count.h\"" > file
     print "\nany_fn " api "_functions[" symbols + 1 "];\n" > file
     print "const struct symbol " api "_symbols[] = {" > file
     for (s = 1; s <= symbols; s++)
@@ -367,7 +377,7 @@ function write_calls(file,    s) {
             write_unpacker(file, s)
     for (s = 1; s <= symbols; s++)
         if (is_exported(s) && large[s])
-            write_narrower(file, s)
+            write_large_count_fallback(file, s)
         else if (indirect[s])
             write_through(file, s)
 
@@ -376,12 +386,12 @@ function write_calls(file,    s) {
         if (family_of[s] != "")
             print "    case SYMBOL_" id[s] ": return (any_fn)unpack_" id[s] ";" > file
     print "    default: return NULL;\n    }\n}" > file
-    print "\nstatic any_fn substitute(unsigned symbol)\n{\n    switch (symbol) {" > file
+    print "\nstatic any_fn fallback(unsigned symbol)\n{\n    switch (symbol) {" > file
     for (s = 1; s <= symbols; s++)
         if (is_exported(s) && (large[s] || fallback[s] != ""))
-            print "    case SYMBOL_" id[s] ": return (any_fn)" (large[s] ? "narrow_" id[s] : fallback[s]) ";" > file
+            print "    case SYMBOL_" id[s] ": return (any_fn)" (large[s] ? "fall_back_" id[s] : fallback[s]) ";" > file
     print "    default: return NULL;\n    }\n}" > file
-    print "\nconst struct api_calls " api "_calls = {" api "_symbols, " symbols + 0 ", " api "_functions, unpacker, substitute};" > file
+    print "\nconst struct api_calls " api "_calls = {" api "_symbols, " symbols + 0 ", " api "_functions, unpacker, fallback};" > file
 }
 
 function write_symbol(file, s,    row, type, tag) {
@@ -414,13 +424,13 @@ function write_unpacker(file, s,    invoke) {
 }
 
 # A _c form on a library that has none: next->run is the plain form.
-function write_narrower(file, s,    p) {
-    print "\nstatic int narrow_" id[s] "(" call_type(s) " *call, const struct step *next)\n{" > file
-    print "    const struct step plain[] = {{(any_fn)unpack_" id[narrow[s]] "}, *next};" > file
+function write_large_count_fallback(file, s,    p) {
+    print "\nstatic int fall_back_" id[s] "(" call_type(s) " *call, const struct step *next)\n{" > file
+    print "    const struct step plain[] = {{(any_fn)unpack_" id[plain_form[s]] "}, *next};" > file
     for (p = 1; p <= param_count[s]; p++)
         if (param_type[s, p] == "COUNT")
-            print "    if (!narrow_fits(call->" param_name[s, p] "))\n        return narrow_refuse(call->symbol);" > file
-    print "    return " (has_arrays[s] ? "narrow_" family_of[s] "_arrays" : "pass_on") "(call, plain);\n}" > file
+            print "    if (!fits_int(call->" param_name[s, p] "))\n        return large_count_refuse(call->symbol);" > file
+    print "    return " (has_arrays[s] ? "large_count_" family_of[s] "_arrays" : "pass_on") "(call, plain);\n}" > file
 }
 
 # Every field is assigned by name: a compiler clears a large struct with a slow string instruction.
@@ -447,10 +457,9 @@ function jump(s, target, indent,    invoke) {
 }
 
 function write_through(file, s) {
-    print "\n" through(s) "\n{\n    struct step steps[CHAIN_ROOM];" > file
-    print "    const struct chain_order order = {&" api "_symbols[" s - 1 "], .target = (any_fn)target};" > file
-    print "    const any_fn direct = chain_build(steps, &order);" > file
-    print "    if (direct)\n" jump(s, "direct", "        ") > file
+    print "\n" through(s) "\n{" > file
+    print "    struct chain chain = chain_to(&" api "_symbols[" s - 1 "], (any_fn)target);" > file
+    print "    dispatch_chain(&chain, NULL);\n    const struct step *const steps = chain.steps;" > file
     write_description(file, s, "steps")
 }
 
@@ -458,18 +467,16 @@ function write_through(file, s) {
 
 function write_exports(file,    s) {
     begin_file(file)
-    if (api == "mpi")
-        print "#include \"shim/traits.h\"" > file
     for (s = 1; s <= symbols; s++) {
         if (!is_exported(s))
             continue
-        print "\nstatic struct entry entries_" id[s] "[" (api in twin_prefix ? 2 : 1) "];" > file
+        print "\nstatic struct route_cache caches_" id[s] "[" (api in profiling_prefix ? 2 : 1) "];" > file
         write_router(file, s)
-        if (screened[s])
-            write_screen(file, s)
+        if (filtered[s])
+            write_filter(file, s)
         write_export(file, s, name[s], 0)
-        if (api in twin_prefix && (api != "mpi" || name[s] ~ /^MPI/))
-            write_export(file, s, twin_prefix[api] name[s], 1)
+        if (api in profiling_prefix && (api != "mpi" || name[s] ~ /^MPI/))
+            write_export(file, s, profiling_prefix[api] name[s], 1)
     }
 }
 
@@ -489,46 +496,44 @@ function write_router(file, s) {
 
     write_helper(file, s, "noinline", "search_", "const void *caller")
     print "    const struct symbol *symbol = &" api "_symbols[" s - 1 "];" > file
-    print "    const bool twin = arrival.entry != entries_" id[s] ";" > file
-    print "    const struct way *way = entry_way(arrival.entry, symbol, twin, caller);" > file
-    print "    if (way->direct)\n" jump(s, "way->direct", "        ") > file
-    print "    if (way->steps[0].run)\n        " forward(s, "describe_", "caller, way->steps") > file
+    print "    const bool profiling = current_call.cache != caches_" id[s] ";" > file
+    print "    const struct route *route = route_of(current_call.cache, symbol, profiling, caller, dispatch_route);" > file
+    print "    if (route->direct)\n" jump(s, "route->direct", "        ") > file
+    print "    if (route->steps[0].run)\n        " forward(s, "describe_", "caller, route->steps") > file
     if (returns[s] == "int")
-        print "    return symbol_absent(symbol);\n}" > file
+        print "    return library_lacks(symbol);\n}" > file
     else
-        print "    else\n        symbol_absent(symbol);\n" (has_result(s) ? "    return 0;\n}" : "}") > file
+        print "    else\n        library_lacks(symbol);\n" (has_result(s) ? "    return 0;\n}" : "}") > file
 
     write_helper(file, s, "noinline", "route_", "")
-    print "    const void *const caller = arrival.caller;" > file
-    print "    const struct step *const steps = entry_steps(arrival.entry, caller);" > file
+    print "    const void *const caller = current_call.caller;" > file
+    print "    const struct step *const steps = route_steps(current_call.cache, caller);" > file
     print "    if (LIKELY(steps))\n        " forward(s, "describe_", "caller, steps") > file
     print "    else\n        " forward(s, "search_", "caller") "\n}" > file
 }
 
-function write_screen(file, s,    p, test) {
-    test = "screen"
+function write_filter(file, s,    p, test) {
+    test = "filter"
     for (p = 1; p <= param_count[s]; p++)
         if (param_type[s, p] in shows)
-            test = test " && !" shows[param_type[s, p]] "(screen->traits, " param_name[s, p] ")"
-    write_helper(file, s, "noinline", "screen_", "")
-    print "    const struct screen *const screen = entry_screen(arrival.entry);" > file
-    print "    if (LIKELY(" test "))\n" jump(s, "screen->target", "        ") > file
+            test = test " && !" shows[param_type[s, p]] "(filter, " param_name[s, p] ")"
+    write_helper(file, s, "noinline", "filter_", "")
+    print "    const struct filter *const filter = current_call.cache->filter;" > file
+    print "    if (LIKELY(" test "))\n" jump(s, "filter->target", "        ") > file
     print jump(s, "route_" id[s], "    ") "\n}" > file
 }
 
 # The C name differs from the exported one, which a library's header may declare or define away.
-function write_export(file, s, exported, twin,    own, label) {
-    own = "export_" id[s] (twin ? "_twin" : "")
+function write_export(file, s, exported, profiling,    own, label) {
+    own = "export_" id[s] (profiling ? "_profiling" : "")
     label = version[s] == "" ? exported : own
     print "\nEXPORT " prototype(s, own, list(s, "abi")) " __asm__(\"" label "\");" > file
     print prototype(s, own, list(s, "abi")) "\n{" > file
-    print "    struct entry *const entry = &entries_" id[s] "[" twin "];" > file
-    print "    const any_fn direct = entry_direct(entry);\n    if (LIKELY(direct))" > file
+    print "    struct route_cache *const cache = &caches_" id[s] "[" profiling "];" > file
+    print "    const any_fn direct = cache->direct;\n    if (LIKELY(direct))" > file
     print jump(s, "direct", "        ") > file
-    print "    arrival = (struct arrival){entry, __builtin_return_address(0)};" > file
-    if (screened[s])
-        print "    if (entry_screen(entry))\n" jump(s, "screen_" id[s], "        ") > file
-    print jump(s, "route_" id[s], "    ") "\n}" > file
+    print "    current_call = (struct current_call){cache, __builtin_return_address(0)};" > file
+    print jump(s, (filtered[s] ? "filter_" : "route_") id[s], "    ") "\n}" > file
     if (version[s] != "")
         print "__asm__(\".symver " own ", " exported version[s] "\");" > file
 }

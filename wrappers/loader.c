@@ -1,8 +1,8 @@
 /* The exported names that belong to none of the mended libraries. */
-#include "shim/entry.h"
-#include "shim/library.h"
+#include "shim/catalogue/lifecycle.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 
 /* By this a second preloaded copy knows that it is not the first. */
 EXPORT const char mpimend_version[] = MPIMEND_VERSION;
@@ -10,9 +10,10 @@ EXPORT const char mpimend_version[] = MPIMEND_VERSION;
 /* We hold no library open, so what we remember of one must go when it does. */
 EXPORT int dlclose(void *handle)
 {
-    const int result = scope_close(handle);
-    library_forget_unloaded();
-    entries_forget();
+    const int result = real_dlclose(handle);
+    const int host_errno = errno;
+    lifecycle_after_dlclose();
+    errno = host_errno;
     return result;
 }
 

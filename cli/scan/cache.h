@@ -1,7 +1,7 @@
 /* /etc/ld.so.cache, in which ldconfig lists the system's libraries. */
 #pragma once
 
-#include "shim/base.h"
+#include "shim/support/base.h"
 
 struct loader_cache {
     char *mapping;

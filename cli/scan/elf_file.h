@@ -1,7 +1,7 @@
 /* An ELF file, read as data. Nothing here loads or runs it. */
 #pragma once
 
-#include "shim/base.h"
+#include "shim/support/base.h"
 
 #include <gelf.h>
 

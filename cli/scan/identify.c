@@ -1,7 +1,7 @@
 #include "cli/scan/identify.h"
 
-#include "cli/cli.h"
-#include "shim/abi/mpi.h"
+#include "cli/support/cli.h"
+#include "shim/libraries/abi/mpi.h"
 
 #include <regex.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/scan/elf_file.h"
-#include "shim/library.h"
+#include "shim/libraries/library.h"
 
 /* False if the file holds no library of this API. Its version is 0 where the file hides it. */
 bool identify_file(const struct elf_file *file, enum api api, struct library *library);

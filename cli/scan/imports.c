@@ -1,6 +1,6 @@
 #include "cli/scan/imports.h"
 
-#include "shim/settings.h"
+#include "shim/settings/settings.h"
 
 #include <fnmatch.h>
 #include <regex.h>

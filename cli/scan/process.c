@@ -1,8 +1,8 @@
 #include "cli/scan/process.h"
 
-#include "cli/cli.h"
 #include "cli/scan/cache.h"
 #include "cli/scan/tree.h"
+#include "cli/support/cli.h"
 
 #include <dirent.h>
 #include <errno.h>

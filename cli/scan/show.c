@@ -2,7 +2,7 @@
 #include "cli/scan/survey.h"
 
 #include "cli/scan/imports.h"
-#include "shim/registry.h"
+#include "shim/catalogue/registry.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +20,7 @@ static const struct outlook {
 
 static const struct outlook *outlook_of(const struct fix *fix, const struct found_library *found)
 {
-    const enum toggle own = settings_toggle(fix);
+    const enum toggle own = settings_toggle(fix->id);
     if (found->is_unreachable)
         return &unreachable;
     if (fix->scope == SCOPE_UNMENDED)

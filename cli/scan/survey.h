@@ -1,7 +1,7 @@
 /* What a scan learns of one program, library or tree. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/support/cli.h"
 
 struct found_library {
     struct library library;

@@ -1,6 +1,6 @@
 #include "cli/scan/tree.h"
 
-#include "cli/cli.h"
+#include "cli/support/cli.h"
 
 #include <errno.h>
 #include <limits.h>

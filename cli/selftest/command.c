@@ -1,6 +1,6 @@
 #include "cli/selftest/command.h"
 
-#include "cli/cli.h"
+#include "cli/support/cli.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Run a command for a limited time, and leave nothing of it behind. */
 #pragma once
 
-#include "shim/base.h"
+#include "shim/support/base.h"
 
 /* An argument vector that owns its words, and ends with NULL. */
 struct words {

@@ -1,7 +1,7 @@
 #include "cli/selftest/proof.h"
 
-#include "cli/cli.h"
-#include "shim/settings.h"
+#include "cli/support/cli.h"
+#include "shim/settings/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +40,7 @@ static struct words environment_for(const struct reproducer *reproducer, enum ma
     struct words environment = {0};
     char *preload = preload_setting(manner);
     char *toggle =
-        cli_format("%s=%s", toggle_name(reproducer->fix).text, manner == BARE ? "off" : "on");
+        cli_format("%s=%s", toggle_name(reproducer->fix->id).text, manner == BARE ? "off" : "on");
     words_add(&environment, preload);
     /* These jobs meet faults on purpose, whatever the site logs or requires. An empty list would
      * count as unset, hence the comma. */
@@ -72,11 +72,11 @@ static enum outcome judge(const struct ending *ending, unsigned limit, struct pr
 }
 
 /* A race must pass every try. */
-static enum outcome attempt(const struct bench *bench, const struct reproducer *reproducer,
+static enum outcome attempt(const struct workspace *workspace, const struct reproducer *reproducer,
                             enum manner manner, struct proof *proof)
 {
-    unsigned limit = bench->limit_seconds;
-    const unsigned hang = reproducer->hang_seconds + 2 * bench->launch_seconds;
+    unsigned limit = workspace->limit_seconds;
+    const unsigned hang = reproducer->hang_seconds + 2 * workspace->launch_seconds;
     if (manner == BARE && reproducer->hang_seconds && hang < limit)
         limit = hang;
 
@@ -84,7 +84,7 @@ static enum outcome attempt(const struct bench *bench, const struct reproducer *
     enum outcome outcome = PASSES;
     for (unsigned try = 0; try < reproducer->tries && outcome == PASSES; try++) {
         const struct ending ending =
-            bench_launch(bench, program, reproducer->ranks, &environment, limit);
+            workspace_launch(workspace, program, reproducer->ranks, &environment, limit);
         outcome = signal_is_waiting() ? CANNOT_RUN : judge(&ending, limit, proof);
         free(ending.output);
     }
@@ -92,32 +92,35 @@ static enum outcome attempt(const struct bench *bench, const struct reproducer *
     return outcome;
 }
 
-static bool has_family(const struct bench *bench, enum family family)
+static bool has_family(const struct workspace *workspace, enum family family)
 {
     static enum { UNTRIED, PRESENT, ABSENT } known[FAMILY_COUNT] = {[FAMILY_MPI] = PRESENT};
     if (known[family] == UNTRIED)
-        known[family] = bench_has_header(bench, families[family].header) ? PRESENT : ABSENT;
+        known[family] = workspace_has_header(workspace, families[family].header) ? PRESENT : ABSENT;
     return known[family] == PRESENT;
 }
 
-static bool prepare(struct bench *bench, const struct reproducer *reproducer, struct proof *proof)
+static bool prepare(struct workspace *workspace, const struct reproducer *reproducer,
+                    struct proof *proof)
 {
     const struct family_facts *family = &families[reproducer->family];
-    if (!has_family(bench, reproducer->family)) {
+    if (!has_family(workspace, reproducer->family)) {
         snprintf(proof->remark, sizeof proof->remark, "the compiler has no <%s>", family->header);
         return false;
     }
-    if (!bench_can_start(bench, reproducer->ranks)) {
+    if (!workspace_can_start(workspace, reproducer->ranks)) {
         snprintf(proof->remark, sizeof proof->remark, "the launcher did not start %u ranks",
                  reproducer->ranks);
         return false;
     }
 
     struct words links = {0};
+    words_add(&links, "-I");
+    words_add(&links, reproducer->top);
     words_add_all(&links, &reproducer->links);
     if (family->link)
         words_add(&links, family->link);
-    const struct ending ending = bench_build(bench, program, reproducer->source, &links);
+    const struct ending ending = workspace_build(workspace, program, reproducer->source, &links);
     if (ending.status != 0 && !quote_line(proof, ending.output, "undefined reference") &&
         !quote_line(proof, ending.output, "error"))
         snprintf(proof->remark, sizeof proof->remark, "it did not build");
@@ -126,7 +129,7 @@ static bool prepare(struct bench *bench, const struct reproducer *reproducer, st
     return ending.status == 0;
 }
 
-static enum result mend(const struct bench *bench, const struct reproducer *reproducer,
+static enum result mend(const struct workspace *workspace, const struct reproducer *reproducer,
                         struct proof *proof)
 {
     const struct fix *fix = reproducer->fix;
@@ -134,27 +137,27 @@ static enum result mend(const struct bench *bench, const struct reproducer *repr
         snprintf(proof->remark, sizeof proof->remark, "no preload can mend it safely");
         return RESULT_STILL_FAILING;
     }
-    if (!fix->opt_in && attempt(bench, reproducer, MENDED, proof) == PASSES) {
+    if (!fix->opt_in && attempt(workspace, reproducer, MENDED, proof) == PASSES) {
         snprintf(proof->remark, sizeof proof->remark, "%s",
                  fix->scope == SCOPE_JOB ? "job-wide: put `mpimend run` before the launcher" : "");
         return RESULT_MENDED;
     }
-    if (attempt(bench, reproducer, FORCED, proof) != PASSES)
+    if (attempt(workspace, reproducer, FORCED, proof) != PASSES)
         return RESULT_STILL_FAILING;
     snprintf(proof->remark, sizeof proof->remark, "%sset %s=on", fix->opt_in ? "opt-in: " : "",
-             toggle_name(fix).text);
+             toggle_name(fix->id).text);
     return fix->opt_in ? RESULT_MENDED : RESULT_NEEDS_TOGGLE;
 }
 
-struct proof prove(struct bench *bench, const struct reproducer *reproducer)
+struct proof prove(struct workspace *workspace, const struct reproducer *reproducer)
 {
     struct proof proof = {.result = RESULT_NOT_RUN};
-    if (!prepare(bench, reproducer, &proof))
+    if (!prepare(workspace, reproducer, &proof))
         return proof;
-    const enum outcome bare = attempt(bench, reproducer, BARE, &proof);
+    const enum outcome bare = attempt(workspace, reproducer, BARE, &proof);
     if (bare == PASSES)
         proof.result = RESULT_NOT_AFFECTED;
     else if (bare == FAILS)
-        proof.result = mend(bench, reproducer, &proof);
+        proof.result = mend(workspace, reproducer, &proof);
     return proof;
 }

@@ -1,7 +1,7 @@
 /* One reproducer, run bare and then mended. */
 #pragma once
 
-#include "cli/selftest/bench.h"
+#include "cli/selftest/workspace.h"
 
 /* In the order of their gravity: a fix has the gravest result of its reproducers. */
 enum result {
@@ -18,4 +18,4 @@ struct proof {
     char remark[160];
 };
 
-struct proof prove(struct bench *bench, const struct reproducer *reproducer);
+struct proof prove(struct workspace *workspace, const struct reproducer *reproducer);

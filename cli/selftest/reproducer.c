@@ -1,8 +1,8 @@
 #include "cli/selftest/reproducer.h"
 
-#include "cli/cli.h"
-#include "shim/registry.h"
-#include "shim/site_file.h"
+#include "cli/support/cli.h"
+#include "shim/catalogue/registry.h"
+#include "shim/settings/site_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -67,9 +67,10 @@ static void read_includes(struct reproducer *reproducer, const char *folder, con
     size_t room = 0;
     FILE *file = fopen(path, "re");
     while (file && getline(&line, &room, file) > 0) {
-        if (sscanf(line, "#include \"%255[^\"]", header) == 1)
+        if (sscanf(line, "#include \"%255[^\"]", header) == 1) {
             read_includes(reproducer, folder, header);
-        else if (sscanf(line, "#include <%255[^>]", header) == 1)
+            read_includes(reproducer, reproducer->top, header);
+        } else if (sscanf(line, "#include <%255[^>]", header) == 1)
             for (enum family family = reproducer->family; family < FAMILY_COUNT; family++)
                 if (strcmp(header, families[family].header) == 0)
                     reproducer->family = family;
@@ -80,10 +81,10 @@ static void read_includes(struct reproducer *reproducer, const char *folder, con
     free(path);
 }
 
-bool reproducer_read(struct reproducer *reproducer, const char *folder, const char *name)
+bool reproducer_read(struct reproducer *reproducer, const char *top, const char *path)
 {
-    char *source = cli_format("%s/%s", folder, name);
-    *reproducer = (struct reproducer){.source = source, .tries = 1};
+    char *source = cli_format("%s", path);
+    *reproducer = (struct reproducer){.source = source, .top = cli_format("%s", top), .tries = 1};
     FILE *file = fopen(source, "re");
     if (!file) {
         cli_error("cannot read %s: %s", source, strerror(errno));
@@ -91,7 +92,9 @@ bool reproducer_read(struct reproducer *reproducer, const char *folder, const ch
     }
     read_head(reproducer, file);
     fclose(file);
-    read_includes(reproducer, folder, name);
+    char *folder = cli_format("%.*s", (int)(basename(path) - path), path);
+    read_includes(reproducer, folder, basename(path));
+    free(folder);
     if (reproducer->fix && reproducer->ranks && reproducer->tries)
         return true;
     cli_error("the head of %s needs `fix:` with an id from `mpimend list`, and `ranks:` and any "
@@ -103,6 +106,7 @@ bool reproducer_read(struct reproducer *reproducer, const char *folder, const ch
 void reproducer_release(struct reproducer *reproducer)
 {
     free(reproducer->source);
+    free(reproducer->top);
     words_release(&reproducer->environment);
     words_release(&reproducer->links);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/selftest/command.h"
-#include "shim/fix.h"
+#include "shim/catalogue/fix.h"
 
 /* The library that it calls; of several, the last here. */
 enum family { FAMILY_UCX, FAMILY_FABRIC, FAMILY_MPI, FAMILY_SHMEM, FAMILY_COUNT };
@@ -14,6 +14,7 @@ extern const struct family_facts {
 
 struct reproducer {
     char *source;
+    char *top; /* the folder with the headers that all reproducers share */
     const struct fix *fix;
     enum family family;
     unsigned ranks;
@@ -24,7 +25,7 @@ struct reproducer {
 };
 
 /* False, after a message, if the head is unusable. It must be released either way. */
-bool reproducer_read(struct reproducer *reproducer, const char *folder, const char *name);
+bool reproducer_read(struct reproducer *reproducer, const char *top, const char *path);
 void reproducer_release(struct reproducer *reproducer);
 
 /* A number from 1 to a million, or else 0. */

@@ -3,8 +3,8 @@
  * functions and the preloaded ones take turns on the same buffers. Prints the shape, the way and
  * both times in ns, parted by tabs. No fragment ends inside an element, so that a library with the
  * fault can be timed too. */
-#include "../unpack/convertor.h"
-#include "../unpack/random.h"
+#include "../fixes/datatype/convertor.h"
+#include "../fixes/datatype/random.h"
 #include "unpack_timing.h"
 
 #include <dlfcn.h>

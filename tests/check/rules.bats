@@ -45,7 +45,7 @@ finds_what_it_expects() {
 
 @test "the manual lists every rule" {
     local ids
-    ids=$(cat "$ROOT"/checks/*.c | tr -d '\n' | grep -oP 'const struct rule \w+ = \{\s*"\K[^"]+')
+    ids=$(cat "$ROOT"/checks/*.c "$ROOT"/checks/*/*.c | tr -d '\n' | grep -oP 'const struct rule \w+ = \{\s*"\K[^"]+')
     assert_equal "$(sed -n '/^## Rules/,/^## [^R]/p' "$ROOT/docs/diagnostics.md" |
         grep -oP '^\| \x60\K[a-z-]+' | sort)" "$(sort <<<"$ids")"
 }

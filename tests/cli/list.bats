@@ -42,7 +42,7 @@ load cli
 
 @test "every fix that acts in a job has a reproducer" {
     for id in $("$MPIMEND" list --json | jq -r '.[] | select(.scope != "source") | .id'); do
-        grep -qx " \* fix: $id" "$ROOT"/tests/faults/*.c || fail "$id has no reproducer"
+        grep -qx " \* fix: $id" "$ROOT"/tests/faults/*/*.c || fail "$id has no reproducer"
     done
 }
 

@@ -37,7 +37,7 @@ value_of() { sed -n "s/^$1=\([^#]*[^ #]\)\? *#.*/\1/p" <<<"$output"; }
     assert_equal "$(grep -c '^mpimend: ' <<<"$output")" 3
     assert_contains 'MPIMEND_VERBOS is not a setting, and is ignored; did you mean MPIMEND_VERBOSE?'
     assert_contains 'did you mean MPIMEND_FIX_REDUCE_IN_PLACE?'
-    assert_contains 'MPIMEND_FIX=of is not a value that it takes, and is ignored; did you mean o'
+    assert_contains 'MPIMEND_FIX=of is not a valid value, and is ignored; did you mean o'
 }
 
 @test "the site file takes comments, spaces, quotes, CRLF and a byte order mark" {
@@ -66,7 +66,7 @@ value_of() { sed -n "s/^$1=\([^#]*[^ #]\)\? *#.*/\1/p" <<<"$output"; }
     assert_contains 'mpimend.conf:1: this line is not NAME=value'
     assert_contains 'mpimend.conf:2: the quotes'
     assert_contains 'mpimend.conf:3: VERBOSE is not a setting, and is ignored; did you mean MPIMEND_VERBOSE?'
-    assert_contains 'mpimend.conf:4: MPIMEND_CHECK=colective is not a value that it takes, and is ignored; did you mean collective?'
+    assert_contains 'mpimend.conf:4: MPIMEND_CHECK=colective is not a valid value, and is ignored; did you mean collective?'
     assert_equal "$(value_of MPIMEND_ALL_RANKS)" on
 }
 

@@ -1,6 +1,6 @@
 /* libFuzzer target for the log reader of `mpimend report`. Whatever bytes come before it, a whole
  * record must be found, and the report must be JSON. */
-#include "cli/report.h"
+#include "cli/report/report.h"
 
 #include <stdlib.h>
 #include <string.h>

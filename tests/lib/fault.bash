@@ -8,8 +8,13 @@ head_of() {
     sed -n "s|^ \* $1: *||p" "$SOURCE" | sed 's| *\*/$||' | paste -sd ' '
 }
 
+# The path of a reproducer, by its name alone.
+reproducer() {
+    echo "$ROOT"/tests/faults/*/"$1".c
+}
+
 read_fault() {
-    SOURCE=$ROOT/tests/faults/$1.c
+    SOURCE=$(reproducer "$1")
     FIX=$(head_of fix) RANKS=$(head_of ranks) BARE_RANK=$(head_of 'bare rank')
     TRIES=$(head_of tries) HANG_SECONDS=$(head_of seconds)
     read -ra ENVIRONMENT <<<"$(head_of environment)"
@@ -18,13 +23,32 @@ read_fault() {
         jq -r '"\(.toggle) \(.scope) \(.opt_in)"')
 }
 
+# How the last run failed, in the words of `fails by`. Nothing for a launcher's own failure.
+manner_of_failure() {
+    if [[ $output != *'witness: a rank started'* ]]; then
+        return
+    elif [[ $output == *FAIL* ]]; then
+        echo wrong-result
+    elif [[ $output == *'witness: a rank crashed'* ]]; then
+        echo crash
+    elif grep -Eq 'MPI_ERR_|Fatal error in|Assertion failed in|Aborting with internal error|is not in symmetric space' <<<"$output"; then
+        echo error
+    elif [[ $status == 124 || $output == *'ended by its own timer'* ]]; then
+        echo hang
+    fi
+}
+
 # shows_fault WHAT RUNNER [NAME=VALUE...]
 shows_fault() {
-    local try
+    local try manner RANK_ENV=("${RANK_ENV[@]}" "$WITNESS" env)
     for ((try = 0; try < ${TRIES:-1}; try++)); do
         SECONDS_ALLOWED=${HANG_SECONDS:-120} run "$2" "$RANKS" "${ENVIRONMENT[@]}" "${@:3}" "$PROGRAM"
         assert_lacks SETUP
-        passed || return 0
+        passed && continue
+        manner=$(manner_of_failure)
+        [[ $manner && " $(head_of 'fails by') " == *" $manner "* ]] ||
+            fail "wanted a failure by $(head_of 'fails by') $1, and it was by ${manner:-something else}"
+        return
     done
     [[ $TRIES ]] || fail "wanted the fault to show $1"
     NOT_SHOWN="the race did not show in $TRIES runs $1, though the mended run passed"
@@ -38,7 +62,7 @@ fault_is_mended() {
 
     if [[ $SCOPE == unmended ]]; then
         shows_fault 'in the diagnostic mode' mended MPIMEND_CHECK=on
-        assert_contains "meets $FIX"
+        assert_contains "is affected by $FIX"
         return
     fi
 
@@ -54,7 +78,7 @@ fault_is_mended() {
         local watch=()
         [[ $OPT_IN == true ]] && watch=(MPIMEND_CHECK=on)
         SECONDS_ALLOWED=${HANG_SECONDS:-120} run mended "$RANKS" "${ENVIRONMENT[@]}" "${watch[@]}" "$PROGRAM"
-        assert_contains "meets $FIX"
+        assert_contains "is affected by $FIX"
     elif [[ $BARE_RANK ]]; then
         run mixed "$RANKS" "$BARE_RANK" "${ENVIRONMENT[@]}" "${consent[@]:1}" "$PROGRAM"
         assert_pass "with rank $BARE_RANK bare"
@@ -62,12 +86,17 @@ fault_is_mended() {
     [[ -z ${NOT_SHOWN-} ]] || skip "$NOT_SHOWN"
 }
 
+# fix_is_harmless NAME STACK healthy|idle|refused
 fix_is_harmless() {
     read_fault "$1"
     need_stack "$2"
     PROGRAM=$(build "$SOURCE" "${LINKS[@]}")
     run bare "$RANKS" "${ENVIRONMENT[@]}" "$PROGRAM"
     assert_pass 'bare on a healthy library'
-    run mended "$RANKS" "${ENVIRONMENT[@]}" MPIMEND_ALL_RANKS=on "$TOGGLE=on" "$PROGRAM"
+    run mended "$RANKS" "${ENVIRONMENT[@]}" MPIMEND_ALL_RANKS=on MPIMEND_VERBOSE=on "$TOGGLE=on" "$PROGRAM"
     assert_pass 'forced on'
+    local seen=idle
+    [[ $output == *": $FIX cannot act"* ]] && seen=refused
+    [[ $output == *": $FIX mended "* ]] && seen=healthy
+    assert_equal "$seen" "$3"
 }

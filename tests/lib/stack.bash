@@ -1,7 +1,7 @@
 # Build and run programs on a real stack. For the tests, the benchmarks and the demo.
 #
 #   use_stack mpich-4.1.1
-#   program=$(build tests/faults/reduce_in_place.c)
+#   program=$(build tests/faults/reduce/reduce_in_place.c)
 #   bare 2 "$program"
 #   mended 2 MPIMEND_VERBOSE=on "$program"
 #
@@ -14,6 +14,7 @@ BUILD=$(cd "$ROOT" && realpath -m "${BUILD:-build}")
 LIBRARY=$BUILD/libmpimend.so
 MPIMEND=$BUILD/mpimend
 LIMIT=$BUILD/tests/limit
+WITNESS=$BUILD/tests/witness
 YIELD=$BUILD/tests/yield.so
 
 unset "${!MPIMEND_@}"
@@ -76,9 +77,9 @@ build() {
     [[ $source == /* ]] || source=$ROOT/$source
     flags=$(cksum <<<"$source $*")
     program=$BUILD/tests/$STACK/${flags%% *}/$(basename "${source%.*}")
-    if [[ ! -e $program || -n $(find "$(dirname "$source")" -newer "$program" -name '*.[ch]') ]]; then
+    if [[ ! -e $program || -n $(find "$(dirname "$source")" "$ROOT"/tests/faults/*.h -newer "$program" -name '*.[ch]') ]]; then
         mkdir -p "$(dirname "$program")"
-        "${CC:-cc}" -O1 -g -pthread "${STACK_CFLAGS[@]}" -o "$program.$BASHPID" "$source" "$@" \
+        "${CC:-cc}" -O1 -g -pthread -I"$ROOT/tests/faults" "${STACK_CFLAGS[@]}" -o "$program.$BASHPID" "$source" "$@" \
             "${STACK_LIBS[@]}" -lm >&2 || return
         mv "$program.$BASHPID" "$program"
     fi

@@ -27,7 +27,7 @@ int main(void)
 #define ADDRESS(type, name, ...) compare(#name, (intptr_t)(name), OURS(__VA_ARGS__));
 #define HANDLE(type, name, global, mpich, standard) \
     compare(#name, (intptr_t)(name), OURS((intptr_t)dlsym(RTLD_DEFAULT, #global), mpich, standard));
-#include "../../shim/abi/mpi_constants.def"
+#include "../../shim/libraries/abi/mpi_constants.def"
 
     compare("the size of MPI_Status", sizeof(MPI_Status), OURS(24, 20, 32));
     compare("the place of MPI_SOURCE", offsetof(MPI_Status, MPI_SOURCE), OURS(0, 8, 0));

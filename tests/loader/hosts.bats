@@ -91,7 +91,7 @@ beside_the_users() {
     two_hosts debian-openmpi
     run here "${RUN[@]}" "${LINE[@]}" --path "$PWD" -n 1 rank : -n 1 ./rank
     assert_reached
-    assert_contains 'with --path, cannot tell where'
+    assert_contains 'because of --path, cannot tell which programs'
     assert_contains "on $THERE: $LIBRARY  ."
     run -125 here "${RUN[@]}" --require reduce-in-place "${LINE[@]}" --app contexts
 }
@@ -99,6 +99,6 @@ beside_the_users() {
 @test "reduce-lower-bound covers coll/han, which needs two ranks on each of two hosts" {
     two_hosts openmpi-5.0.11
     run here "$MPIMEND" run "${LINE[@]/%$HERE,$THERE/$HERE:2,$THERE:2}" -n 4 \
-        "$(build tests/faults/shm_reduce_lower_bound.c)"
+        "$(build tests/faults/reduce/shm_reduce_lower_bound.c)"
     assert_pass mended
 }

@@ -18,7 +18,7 @@ real_plugin() {
     plain serial stub_user.c "${STUBS[@]}"
     run env LD_PRELOAD="$LIBRARY" MPIMEND_FIX=on MPIMEND_CHECK=on MPIMEND_VERBOSE=on ./serial
     assert_pass
-    assert_contains 'libstubs.so has MPI_Init but is no MPI that we know, and is passed through'
+    assert_contains 'libstubs.so has MPI_Init, but is not a known MPI library; its calls are passed through'
 }
 
 @test "stubs that are linked before a real MPI are reached, with no hook on the way" {
@@ -109,6 +109,6 @@ renamed() {
     renamed 's/MPIR_Dup_fn/MPIR_Dup_fm/g'
     run mended 1 "$search" "${COUNTED[@]}" MPIMEND_CHECK=on "$program"
     assert_pass
-    assert_contains 'is no MPI that we know, and is passed through'
+    assert_contains 'is not a known MPI library; its calls are passed through'
     assert_lacks 'is active'
 }

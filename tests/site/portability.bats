@@ -40,7 +40,7 @@ cross() {
     newest=$(objdump -T "$library" | grep -Eo 'GLIBC_[0-9.]+' | sort -V | tail -n 1)
     printf '%s\n' "$newest" GLIBC_2.17 | sort -CV || fail "it needs $newest"
 
-    program=$(build tests/faults/reduce_in_place.c "${flags[@]}")
+    program=$(build tests/faults/reduce/reduce_in_place.c "${flags[@]}")
     old=("$sysroot/lib64/ld-2.17.so" --library-path "$sysroot/lib64")
     # From 4.1 the launcher may miss a crash, and exit 0. So a shell on each rank reports it.
     run launch 2 sh -c '"$@"; exit' rank "${old[@]}" "$program"

@@ -14,7 +14,7 @@ make_here() {
 
 # On Debian's MPICH, this program crashes bare and prints PASS mended.
 crashing_program() {
-    use_stack debian-mpich && build tests/faults/reduce_in_place.c
+    use_stack debian-mpich && build tests/faults/reduce/reduce_in_place.c
 }
 
 # job [WORD...]: run that program with nothing of the checkout but the words before its launcher.

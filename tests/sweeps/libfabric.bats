@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The model test and the collective, on the packaged releases that tests/fabric/sets.bats leaves out.
+# The model test and the collective, on the packaged releases that tests/fixes/libfabric/sets.bats leaves out.
 
 load ../lib/test
 load ../fabric/releases

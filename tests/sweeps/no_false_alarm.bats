@@ -5,11 +5,11 @@ load ../lib/fault
 
 @test "no reproducer has a finding, on the first stack that it fails on" {
     local file stack alarms=()
-    for file in "$ROOT"/tests/faults/*.c; do
+    for file in "$ROOT"/tests/faults/*/*.c; do
         read_fault "$(basename "$file" .c)"
         [[ $SCOPE == unmended ]] && continue # it would crash or hang
         [[ $FIX == av-set-invalid ]] && continue # its calls are wrong on purpose
-        read -r stack _ <<<"$(head_of 'fails on') $(head_of 'also fails on') $(head_of 'healthy on')"
+        read -r stack _ <<<"$(head_of 'fails on') $(head_of 'also fails on') $(head_of 'healthy on') $(head_of 'idle on')"
         need_stack "$stack"
         run mended "$RANKS" "${ENVIRONMENT[@]}" MPIMEND_CHECK=collective MPIMEND_ALL_RANKS=on \
             "$TOGGLE=on" "$(build "$SOURCE" "${LINKS[@]}")"

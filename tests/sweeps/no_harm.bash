@@ -9,8 +9,8 @@ reproducers() {
     local source kind wanted=mpi
     [[ $STACK == *oshmem* ]] && wanted=oshmem
     [[ $STACK == *libfabric* ]] && wanted=libfabric
-    for source in "$ROOT"/tests/faults/*.c; do
-        kind=$(sed -En 's/^ \* (fails|healthy) on:.*(oshmem|libfabric).*/\2/p' "$source" | head -n 1)
+    for source in "$ROOT"/tests/faults/*/*.c; do
+        kind=$(sed -En 's/^ \* (fails|healthy|idle|refused) on:.*(oshmem|libfabric).*/\2/p' "$source" | head -n 1)
         [[ ${kind:-mpi} != "$wanted" ]] || basename "$source" .c
     done
 }
@@ -24,17 +24,27 @@ passes_bare() {
     done
 }
 
-# Returns false for a reproducer that does not build here, or that its head says fails here.
+count_as_skipped() {
+    echo "# skipped: $1 on $STACK: $2" >&3
+}
+
+# Returns false for a reproducer that its head says fails here, or that does not build here.
 prepare() {
     read_fault "$1"
-    [[ " $(head_of 'fails on') $(head_of 'also fails on') " != *" $STACK "* ]] &&
-        PROGRAM=$(build "$SOURCE" "${LINKS[@]}" 2>/dev/null)
+    [[ " $(head_of 'fails on') $(head_of 'also fails on') " != *" $STACK "* ]] || return
+    PROGRAM=$(build "$SOURCE" "${LINKS[@]}" 2>build.log) && return
+    count_as_skipped "$1" "it does not build: $(grep -Eom 1 '(error:|undefined reference).*' build.log)"
+    return 1
 }
 
 judge() {
     local seen=$output
+    if [[ $seen == *SETUP* ]]; then
+        count_as_skipped "$1" "$(grep -om 1 'SETUP.*' <<<"$seen")"
+        return
+    fi
     RUNS=$((RUNS + 1))
-    passed || [[ $seen == *SETUP* ]] || ! passes_bare || HARMED+=("$1: $seen")
+    passed || ! passes_bare || HARMED+=("$1: $seen")
 }
 
 conclude() {

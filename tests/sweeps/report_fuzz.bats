@@ -5,7 +5,7 @@ load ../lib/test
 @test "the log reader survives fuzzing under the sanitizers" {
     need_command clang
     clang -std=c11 -D_GNU_SOURCE -I"$ROOT" -g -O1 -fsanitize=fuzzer,address,undefined \
-        -fno-sanitize-recover=all -o fuzz "$ROOT/tests/fuzz/report.c" "$ROOT"/cli/report_*.c -ljansson
+        -fno-sanitize-recover=all -o fuzz "$ROOT/tests/fuzz/report.c" "$ROOT"/cli/report/{merge,print,ranks,read}.c -ljansson
     mkdir corpus
     split -l 1 "$ROOT/tests/report/job.jsonl" corpus/
     run ./fuzz -close_fd_mask=2 -seed=1 -runs=100000 -max_len=1024 corpus

@@ -12,7 +12,7 @@ instrumented() {
 # Each reproducer on the first stack that has its fault.
 each_fault() {
     local file stack
-    for file in "$ROOT"/tests/faults/*.c; do
+    for file in "$ROOT"/tests/faults/*/*.c; do
         read_fault "$(basename "$file" .c)"
         read -r stack _ <<<"$(head_of 'fails on')"
         [[ $stack && $SCOPE != unmended ]] || continue
@@ -51,7 +51,7 @@ under_address_sanitizer() {
     for stack in debian-openmpi debian-mpich; do
         need_stack "$stack"
         SECONDS_ALLOWED=900 run mended 2 "${EVERYTHING[@]}" MPIMEND_FIX=on valgrind -q --leak-check=full \
-            --show-leak-kinds=definite --fullpath-after= --log-file=report.%p "$(build tests/faults/reduce_in_place_types.c)"
+            --show-leak-kinds=definite --fullpath-after= --log-file=report.%p "$(build tests/faults/reduce/reduce_in_place_types.c)"
         assert_pass
         run awk -v ours="($ROOT/" '/ at 0x/ { first = 1 } first && /(at|by) 0x/ && !/vg_|vgpreload|libc\.so|\/(string|sysdeps|stdio-common|libio)\// {
             if (index($0, ours) && !/tests\//) print; first = 0 }' report.*

@@ -1,6 +1,6 @@
 # The unpack engine on every packaged release that it acts on, with more seeds than `make test`.
 
-load ../unpack/unpack
+load ../fixes/datatype/unpack
 
 @test "unpack: random datatypes match the type map on each affected release" {
     for version in 4.0.1 4.0.2 4.0.3 4.0.4 4.0.5; do
@@ -23,7 +23,7 @@ load ../unpack/unpack
     run mended 1 valgrind -q --undef-value-errors=no --leak-check=full --show-leak-kinds=definite \
         --fullpath-after= "$PROGRAM" 0 150
     assert_pass
-    assert_lacks patches/unpack # the loader and the library have reports of their own
+    assert_lacks support/unpack # the loader and the library have reports of their own
 }
 
 # instructions bare|mended BLOCKS ORDER

@@ -6,10 +6,10 @@
 
 #include <cmocka.h>
 
-#include "calls/mpi.h"
-#include "shim/log_record.h"
-#include "shim/registry.h"
-#include "shim/spelling.h"
+#include "shim/catalogue/lifecycle.h"
+#include "shim/catalogue/registry.h"
+#include "shim/support/log_record.h"
+#include "shim/support/spelling.h"
 
 #include <stdlib.h>
 
@@ -74,7 +74,8 @@ static void rows_are_complete_and_their_ids_distinct(void **state)
         const struct fix *fix = all_fixes[i];
         assert_ptr_equal(registry_find(fix->id), fix);
         assert_int_equal(strspn(fix->id, "abcdefghijklmnopqrstuvwxyz0123456789-"), strlen(fix->id));
-        assert_true(fix->summary && fix->details && (fix->calls || fix->scope == SCOPE_SOURCE));
+        assert_true(fix->summary && fix->cause && fix->repair &&
+                    (fix->calls || fix->scope == SCOPE_SOURCE));
         for (const struct range *range = fix->affects; range->library; range++) {
             assert_int_equal(library_kind_api(range->library), fix_api(fix));
             assert_true(!range->fixed_in || range->since < range->fixed_in);
@@ -86,13 +87,16 @@ static size_t hooks_on(const struct hook *hooks, const struct symbol *symbol)
 {
     size_t count = 0;
     for (; hooks && hooks->run; hooks++)
-        count += hook_wants(hooks, symbol) || (hooks->forms == REPLACES && hooks->id == symbol->id);
+        count +=
+            hook_wants(hooks, symbol) || (hooks->forms == STANDS_IN && hooks->id == symbol->id);
     return count;
 }
 
 static size_t all_hooks_on(const struct symbol *symbol)
 {
-    size_t count = hooks_on(api_facts(symbol->api)->lifecycle, symbol);
+    size_t count = hooks_on(lifecycle_hooks, symbol);
+    for (size_t i = 0; all_services[i]; i++)
+        count += hooks_on(all_services[i]->hooks, symbol);
     for (size_t i = 0; all_fixes[i]; i++)
         count += hooks_on(all_fixes[i]->hooks, symbol) + hooks_on(all_fixes[i]->late_hooks, symbol);
     for (size_t i = 0; all_checks[i]; i++)

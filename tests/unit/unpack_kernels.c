@@ -1,6 +1,6 @@
 /* The copy kernels, the portable ones and this CPU's, against a copy of one byte at a time. The
  * packed bytes end at a page that cannot be read. */
-#include "patches/unpack/scatter.h"
+#include "patches/datatype/support/unpack/scatter.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

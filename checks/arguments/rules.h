@@ -1,0 +1,31 @@
+/* The rules for MPI's calls, and the findings that several families share. */
+#pragma once
+
+#include "checks/findings/finding.h"
+#include "shim/mpi/comm_facts.h"
+
+extern const struct rule in_place_off_root, in_place_wrong_buffer, in_place_intercomm,
+    buffers_overlap, buffer_null, count_negative, array_null, root_out_of_range, peer_out_of_range,
+    tag_out_of_range, comm_null, datatype_null, datatype_uncommitted, op_invalid, op_wrong_type,
+    mismatched_call, mismatched_root, mismatched_op, mismatched_signature;
+
+/* The call that is being judged. */
+struct subject {
+    const char *call;
+    mpi_comm comm;
+    const struct comm_facts *facts; /* NULL if the call has no communicator */
+};
+
+void misuse(const struct subject *subject, const struct rule *rule, const char *argument,
+            const char *value, const char *expected);
+
+/* The number, and its name if it is MPI_PROC_NULL or the like. */
+struct phrase rank_phrase(int rank);
+
+/* Begins to judge a call. False, after a finding, if it has no communicator. */
+bool subject_of(struct subject *subject, const struct symbol *symbol, mpi_comm comm,
+                struct comm_facts *spare);
+
+/* Whether this rank has a part in a call with this root. If not, no other argument is significant.
+ */
+bool judge_root(const struct subject *subject, int root);

@@ -1,0 +1,11 @@
+/* The place in the program from which the running call was made. */
+#pragma once
+
+#include "checks/findings/source_line.h"
+
+/* An address inside the program's call instruction, past our frames, the libraries' and their
+ * language bindings'. NULL if the stack cannot be followed that far. */
+const char *call_site_find(const char *call);
+
+/* Reads the binary's symbols and debug information, which takes milliseconds. */
+void call_site_describe(const char *address, const char *call, struct call_site *site);

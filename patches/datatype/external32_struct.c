@@ -1,0 +1,39 @@
+#include "patches/datatype/support/external32.h"
+
+extern const struct fix external32_struct;
+
+static int convert_members(struct external_call *call, const struct step *next)
+{
+    const bool on_mpich = library_is(library_of(API_MPI), LIBRARY_MPICH);
+    struct typemap *map = external32_map(call);
+    /* Open MPI copies single bytes without converting them, also from a GPU. */
+    const bool meets_fault =
+        map && map->part_count > 0 &&
+        (on_mpich ? external32_confuses_mpich(map) : map->size > map->elements);
+    const int error = meets_fault && fix_engage(&external32_struct)
+                          ? external32_serve(call, next, map, 0)
+                          : pass_on(call, next);
+    typemap_free(map);
+    return error;
+}
+
+const struct fix external32_struct = {
+    .id = "external32-struct",
+    .summary = "MPI_Pack_external gives wrong bytes, or crashes, for a struct or a pair type",
+    .cause = "MPICH converts a whole datatype as if it had one basic type, and knows no size for "
+             "the pair types. Open MPI up to 4.0.1 treats neighbouring members as bytes. From "
+             "4.0.2 it converts only one element of each block.",
+    .repair = "Such types are converted member by member. On Open MPI, all derived types are. "
+              "This also mends ROMIO's files in external32.",
+    .limits = "Files are not mended if the type has padding at either end, or if they are written "
+              "through ompio. As in the libraries themselves, the buffers must be in host memory.",
+    .calls = "MPI_Pack_external MPI_Unpack_external MPI_Pack_external_size",
+    .upstream = "https://github.com/open-mpi/ompi/issues/7851",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(4, 0, 6)},
+                      {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 1)},
+                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
+    .order = ORDER_REPLACE,
+    .hooks = HOOKS(ON_EXTERNAL32(convert_members)),
+};

@@ -1,0 +1,131 @@
+#include "patches/io/support/open_file.h"
+#include "shim/catalogue/fix.h"
+#include "shim/mpi/buffer.h"
+
+#include <stdlib.h>
+
+extern const struct fix read_all_past_end;
+
+/* The file is measured before a read and after it, and the larger size counts: another rank may
+ * write on its way into a collective read, or cut the file on its way out. True if the read is
+ * short. */
+static bool is_short(struct open_file *open, struct read_span *span)
+{
+    const char *doubt = open_file_measure(open, span);
+    if (doubt)
+        fix_give_up(&read_all_past_end, doubt);
+    return span->held < span->bytes;
+}
+
+static void cut_count(const struct read_span *span, mpi_status *status)
+{
+    mpi_count claimed;
+    if (status && status != MPI_STATUS_IGNORE &&
+        mpi_Get_elements_x(status, MPI_BYTE, &claimed) == MPI_SUCCESS && span->held < claimed &&
+        fix_engage(&read_all_past_end))
+        mpi_Status_set_elements_x(status, MPI_BYTE, span->held);
+}
+
+/* The library may fill the buffer up with whatever its own held. So the items that the file cannot
+ * fill are saved, and put back but for the bytes that were read. */
+static int read_and_restore(struct file_read_call *call, const struct step *next,
+                            struct open_file *open, struct read_span *span)
+{
+    mpi_type type = call->datatype;
+    const mpi_count size = span->bytes / call->count, filled = span->held / size,
+                    items = call->count - filled;
+    void *const tail = displaced(call->buffer, filled * extent_of(type));
+    char *const saved =
+        world_exists() && call->buffer && fits_int(size) ? malloc((size_t)(items * size)) : NULL;
+    const bool is_saved =
+        saved && buffer_pack(saved, tail, items, type, MPI_COMM_SELF) == MPI_SUCCESS;
+    const int error = pass_on(call, next);
+    if (error == MPI_SUCCESS && is_short(open, span) && is_saved) {
+        const mpi_count read = span->held - filled * size, touched = (read + size - 1) / size;
+        char *const fresh = malloc((size_t)(touched * size) + 1);
+        if (fresh && buffer_pack(fresh, tail, touched, type, MPI_COMM_SELF) == MPI_SUCCESS)
+            buffer_unpack(tail, memcpy(saved, fresh, (size_t)read), items, type, MPI_COMM_SELF);
+        free(fresh);
+    }
+    free(saved);
+    return error;
+}
+
+struct short_read {
+    struct record record;
+    mpi_file file;
+    struct read_span span;
+};
+
+static void cut_at_completion(struct record *record, mpi_status *status, bool is_final)
+{
+    struct short_read *const read = (struct short_read *)record;
+    struct open_file *const open = open_file_of(read->file);
+    (void)is_final;
+    if (status && open && is_short(open, &read->span))
+        cut_count(&read->span, status);
+}
+
+static int read_short(struct file_read_call *call, const struct step *next, struct open_file *open,
+                      struct read_span *span)
+{
+    static const struct record_type short_reads = {KIND_REQUEST, sizeof(struct short_read),
+                                                   .complete = cut_at_completion};
+    const unsigned function = call->symbol->function;
+    const bool restores =
+        !call->request && (function == CALL_File_read_all || function == CALL_File_read_at_all);
+    const int error = restores ? read_and_restore(call, next, open, span) : pass_on(call, next);
+    if (error != MPI_SUCCESS)
+        return error;
+    if (call->request)
+        record_add(&short_reads, mpi_request_load(call->request, 0),
+                   &(struct short_read){.file = call->file, .span = *span}.record);
+    else if (restores || is_short(open, span))
+        cut_count(span, call->status);
+    return MPI_SUCCESS;
+}
+
+static int watch(struct file_read_call *call, const struct step *next)
+{
+    const unsigned function = call->symbol->function;
+    struct open_file *const open = open_file_of(call->file);
+    if (!open)
+        return pass_on(call, next);
+    struct read_span span = {PLACE_UNKNOWN,
+                             call->datatype ? block_bytes(call->count, call->datatype) : 0, 0};
+    if (function == CALL_File_read_all_end || function == CALL_File_read_at_all_end)
+        span = open->split;
+    else if (span.bytes > 0)
+        span.start = open_file_begin_read(open, call, span.bytes);
+    const int error =
+        is_short(open, &span) ? read_short(call, next, open, &span) : pass_on(call, next);
+    if (function == CALL_File_read_all_begin || function == CALL_File_read_at_all_begin)
+        open->split = span;
+    if (error != MPI_SUCCESS)
+        open->position = PLACE_UNKNOWN;
+    return error;
+}
+
+const struct fix read_all_past_end = {
+    .id = "read-all-past-end",
+    .summary = "A collective or strided read past the end of a file counts data that is not there",
+    .cause = "The collective reads of ompio and ROMIO, and ROMIO's non-contiguous reads, report "
+             "the count that was asked for. They can also fill the rest of the buffer with other "
+             "bytes. MPICH 4.1 corrected only the blocking collective read.",
+    .repair = "The count in the status is reduced to what the file holds. A blocking collective "
+              "read leaves the rest of its buffer unchanged.",
+    .limits = "Not mended: reads by the shared pointer, and in external32. The fix acts only "
+              "where the end of the file is certain. It warns instead if the file was renamed or "
+              "removed, or if several ranks have it open for writing on a file system that caches "
+              "sizes, such as NFS.",
+    .calls = "MPI_File_read MPI_File_read_at MPI_File_read_all MPI_File_read_at_all "
+             "MPI_File_read_all_begin MPI_File_read_at_all_begin",
+    .upstream = "https://github.com/pmodels/mpich/pull/6117",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)},
+                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
+    .order = ORDER_LAST,
+    .hooks = HOOKS(ON_FAMILY(file_read, watch), ON_FAMILY(file, open_file_follow),
+                   ON_FAMILY(file_write, open_file_follow_write)),
+};

@@ -1,0 +1,46 @@
+#include "patches/persistent/support/substitute.h"
+#include "patches/support/counts.h"
+#include "shim/mpi/communicator.h"
+
+extern const struct fix persistent_restart;
+
+static bool doubles_recursively(const struct collective_call *call)
+{
+    enum { RING_FROM_BYTES = 512 * 1024 };
+    const int size = comm_size(call->comm);
+    if (size == 0 || (size & (size - 1)) || comm_is_inter(call->comm))
+        return false;
+    const mpi_count bytes = block_bytes(call->recvcount, call->recvtype);
+    return bytes > 0 && bytes < RING_FROM_BYTES / size;
+}
+
+static int watch(struct collective_call *call, const struct step *next)
+{
+    if (!doubles_recursively(call) || !fix_engage(&persistent_restart))
+        return pass_on(call, next);
+    return substitute_v_form(call, &persistent_restart);
+}
+
+static const char *prepare(const struct library *library)
+{
+    const char *refusal = substitute_refusal(library, "IALLGATHER_INTRA_ALGORITHM");
+    return refusal ? refusal : substitute_refusal(library, "IALLGATHERV_INTRA_ALGORITHM");
+}
+
+const struct fix persistent_restart = {
+    .id = "persistent-restart",
+    .summary = "A request from MPI_Allgather_init gathers wrong data from its second start on",
+    .cause = "MPICH's recursive-doubling schedule adds up how much it must send, and does not "
+             "reset that sum. Each start also drops a reference to a derived receive type. This "
+             "schedule is used below 512 KiB in total, if the number of ranks is a power of two.",
+    .repair = "MPI_Allgatherv_init is called instead. It exchanges the same messages.",
+    .limits = "A bare rank still sends too much at its second start.",
+    .calls = "MPI_Allgather_init",
+    .upstream = "https://github.com/pmodels/mpich/pull/6423",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 1)}),
+    .prepare = prepare,
+    .order = ORDER_REPLACE,
+    .hooks = HOOKS(ON_FORMS(Allgather, PERSISTENT, watch)),
+};

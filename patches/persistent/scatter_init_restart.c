@@ -1,0 +1,37 @@
+#include "patches/persistent/support/substitute.h"
+#include "patches/support/counts.h"
+#include "shim/mpi/communicator.h"
+
+extern const struct fix scatter_init_restart;
+
+static int watch(struct collective_call *call, const struct step *next)
+{
+    if (comm_size(call->comm) < 2 || comm_is_inter(call->comm) ||
+        comm_rank(call->comm) != call->root || call->sendbuf == MPI_IN_PLACE ||
+        !block_bytes(call->sendcount, call->sendtype) || !fix_engage(&scatter_init_restart))
+        return pass_on(call, next);
+    return substitute_binomial_root(call, &scatter_init_restart);
+}
+
+static const char *prepare(const struct library *library)
+{
+    return substitute_refusal(library, "ISCATTER_INTRA_ALGORITHM");
+}
+
+const struct fix scatter_init_restart = {
+    .id = "scatter-init-restart",
+    .summary = "A request from MPI_Scatter_init delivers nothing, or fails, from its second start "
+               "on",
+    .cause = "The root of MPICH's binomial scatter counts down the data that it must still send, "
+             "and does not reset that count.",
+    .repair = "The root makes a persistent all-to-all that sends the same messages.",
+    .limits = "For intercommunicators, see persistent-intercomm.",
+    .calls = "MPI_Scatter_init",
+    .upstream = "https://github.com/pmodels/mpich/commit/d4a98b97f5",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 3, 2)}),
+    .prepare = prepare,
+    .order = ORDER_REPLACE,
+    .hooks = HOOKS(ON_FORMS(Scatter, PERSISTENT, watch)),
+};

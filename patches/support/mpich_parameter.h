@@ -1,0 +1,22 @@
+/* MPICH's control variables. */
+#pragma once
+
+#include "shim/support/base.h"
+
+/* Whether the environment sets one whose name holds `part`, under any of MPICH's prefixes. */
+bool mpich_parameter_is_set(const char *part);
+
+/* An int variable of the running library, reached through MPI_T. The environment is left alone,
+ * since the library's threads may be reading it. */
+struct mpich_parameter {
+    void *handle; /* NULL if the library has no such variable */
+    int given;    /* its value at the start */
+};
+
+/* For after_start. It does nothing the second time. */
+void mpich_parameter_open(struct mpich_parameter *parameter, const char *name);
+
+void mpich_parameter_write(const struct mpich_parameter *parameter, int value);
+
+/* Whether other threads may be in the library at the same time. */
+bool mpich_has_threads(void);

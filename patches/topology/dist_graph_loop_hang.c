@@ -1,0 +1,65 @@
+#include "shim/catalogue/fix.h"
+#include "shim/mpi/communicator.h"
+#include "shim/mpi/outsiders.h"
+
+#include <stdatomic.h>
+
+extern const struct fix dist_graph_loop_hang;
+
+/* Unlike MPI_Comm_dup, this runs none of the program's attribute callbacks. */
+static int make_copy(mpi_comm comm, mpi_comm *copy)
+{
+    mpi_group all;
+    int error = mpi_Comm_group(comm, &all);
+    if (error != MPI_SUCCESS)
+        return error;
+    error = mpi_Comm_create(comm, all, copy);
+    mpi_Group_free(&all);
+    return error;
+}
+
+/* A program that makes one graph as it starts is far from those tags, and is not troubled. */
+static bool is_worth_telling(mpi_comm comm)
+{
+    static atomic_bool made_one;
+    return atomic_exchange(&made_one, true) && comm_rank(comm) == 0;
+}
+
+static int use_a_fresh_parent(struct topology_call *call, const struct step *next)
+{
+    if (comm_size(call->comm) < 2 || comm_is_inter(call->comm) ||
+        !fix_engage_on(&dist_graph_loop_hang, call->comm, is_worth_telling(call->comm)))
+        return pass_on(call, next);
+    mpi_comm parent;
+    int error = make_copy(call->comm, &parent);
+    if (error != MPI_SUCCESS)
+        return error;
+    call->comm = parent;
+    error = pass_on(call, next);
+    mpi_Comm_free(&parent);
+    return error;
+}
+
+static const char *prepare(const struct library *library)
+{
+    return library_is(library, LIBRARY_OPEN_MPI) ? NULL : "this fix works only with Open MPI";
+}
+
+const struct fix dist_graph_loop_hang = {
+    .id = "dist-graph-loop-hang",
+    .summary = "MPI_Dist_graph_create can hang, or give wrong edges, when it is called repeatedly",
+    .cause = "Open MPI's topo/treematch component sends the edges on the parent communicator, "
+             "with the tags -50 and -51. The parent's non-blocking collectives count their tags "
+             "down from -27. When they reach those two, a rank can take a collective's message "
+             "for an edge.",
+    .repair = "Each graph is made from a new copy of its parent, whose tags are all unused.",
+    .limits = "The call needs one more communicator while it runs. If the fix is not active, the "
+              "job is warned at its second graph.",
+    .calls = "MPI_Dist_graph_create",
+    .upstream = "https://github.com/open-mpi/ompi/issues/13918",
+    .harm = HARM_HANG,
+    .scope = SCOPE_JOB,
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(5, 0, 11)}),
+    .prepare = prepare,
+    .hooks = HOOKS(ON(Dist_graph_create, use_a_fresh_parent)),
+};

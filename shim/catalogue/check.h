@@ -1,0 +1,19 @@
+/* A family of the diagnostic mode's rules, as the core sees it. */
+#pragma once
+
+#include "shim/hooks/call.h"
+#include "shim/settings/settings.h"
+
+struct check {
+    enum api api;           /* whose start and stop the two functions follow */
+    enum check_level level; /* the least MPIMEND_CHECK that it runs at; CHECK_ON if unset */
+    void (*after_start)(void);
+    void (*before_stop)(void);
+    void (*at_exit)(void); /* in the process that made the calls, not in its forked children */
+    const struct hook *hooks;
+};
+
+static inline bool check_is_on(const struct check *check)
+{
+    return settings()->check != CHECK_OFF && settings()->check >= check->level;
+}

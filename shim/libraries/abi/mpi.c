@@ -1,0 +1,69 @@
+/* Which ABI the library has, and its constants. */
+#include "shim/libraries/abi/mpi.h"
+
+#include "shim/libraries/library.h"
+
+struct mpi_layout mpi_layout;
+int *MPI_UNWEIGHTED, *MPI_WEIGHTS_EMPTY;
+
+#define NUMBER(name, ...) int name;
+#define HANDLE(type, name, ...) type name;
+#define ADDRESS(type, name, ...) type name;
+#include "shim/libraries/abi/mpi_constants.def"
+#undef NUMBER
+#undef HANDLE
+#undef ADDRESS
+
+static intptr_t by_abi(intptr_t open_mpi, intptr_t mpich, intptr_t standard)
+{
+    const intptr_t values[] = {
+        [ABI_OPEN_MPI] = open_mpi, [ABI_MPICH] = mpich, [ABI_STANDARD] = standard};
+    return values[mpi_layout.abi];
+}
+
+static intptr_t handle(const struct library *library, const char *global, uint32_t mpich,
+                       intptr_t standard)
+{
+    if (mpi_layout.abi != ABI_OPEN_MPI)
+        return by_abi(0, (int32_t)mpich, standard);
+    const void *address = library_variable(library, global);
+    return (intptr_t)(address ? address : library_variable(library, "ompi_mpi_datatype_null"));
+}
+
+/* MPICH keeps these two in variables. */
+static int *weights(const struct library *library, const char *name, intptr_t open_mpi,
+                    intptr_t standard)
+{
+    int *const *variable = mpi_layout.abi == ABI_MPICH ? library_variable(library, name) : NULL;
+    return variable ? *variable : (int *)by_abi(open_mpi, 0, standard);
+}
+
+static bool defines(const struct library *library, const char *name)
+{
+    return object_holds(&library->object, search_list_find(library->search_list, name, ""));
+}
+
+bool mpi_abi_load(const struct library *library)
+{
+    static const char standard_name[] = "libmpi_abi.so";
+    if (strncmp(object_file_name(&library->object), standard_name, strlen(standard_name)) == 0)
+        mpi_layout = (struct mpi_layout){ABI_STANDARD, .status_size = 32};
+    else if (defines(library, "ompi_mpi_comm_world"))
+        mpi_layout = (struct mpi_layout){ABI_OPEN_MPI, .status_size = 24};
+    else if (defines(library, "MPIR_Dup_fn"))
+        mpi_layout = (struct mpi_layout){ABI_MPICH, .handle_shift = 32, .status_size = 20,
+                                         .status_source = 2};
+    else
+        return false;
+
+#define NUMBER(name, open_mpi, mpich, standard) name = (int)by_abi(open_mpi, mpich, standard);
+#define HANDLE(type, name, global, mpich, standard) \
+    name = (type)handle(library, #global, mpich, standard);
+#define ADDRESS(type, name, open_mpi, mpich, standard) \
+    name = (type)by_abi(open_mpi, mpich, standard);
+#include "shim/libraries/abi/mpi_constants.def"
+
+    MPI_UNWEIGHTED = weights(library, "MPI_UNWEIGHTED", 2, 10);
+    MPI_WEIGHTS_EMPTY = weights(library, "MPI_WEIGHTS_EMPTY", 3, 11);
+    return true;
+}

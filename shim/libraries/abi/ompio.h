@@ -1,0 +1,64 @@
+/* Open MPI's ompio, from 4.1 to 5.0: the pieces that its fbtl/posix component reads and writes.
+ * tests/fixes/io/layouts.c holds this against the headers. */
+#pragma once
+
+#include "shim/libraries/library.h"
+
+#include <string.h>
+#include <sys/types.h>
+
+struct ompio_file;
+
+/* mca_common_ompio_io_array_t */
+struct ompio_piece {
+    void *memory;
+    off_t offset;
+    size_t length;
+};
+
+/* The part of ompio_file_t from f_flags on. */
+struct ompio_state {
+    int32_t flags;
+    char unused[180];
+    struct ompio_piece *pieces; /* in the order of their offsets */
+    int piece_count;
+    const void *components[4], *fs_module, *fcoll_module;
+    const struct ompio_module *fbtl_module;
+};
+
+enum { OMPIO_STATE_OFFSET = 104, OMPIO_FLAG_LOCK_NEVER = 0x100, OMPIO_FLAG_COLLECTIVE = 0x800 };
+
+struct ompio_request;
+
+typedef ssize_t ompio_transfer(struct ompio_file *file);
+typedef ssize_t ompio_start(struct ompio_file *file, struct ompio_request *request);
+
+/* The start of mca_fbtl_base_module_t. */
+enum ompio_entry { OMPIO_PREADV = 2, OMPIO_IPREADV, OMPIO_PWRITEV };
+struct ompio_module {
+    any_fn entries[OMPIO_PWRITEV + 1];
+};
+
+/* The `prepare` of a fix that uses these. */
+const char *ompio_prepare(const struct library *library);
+
+/* Put a function into the table of fbtl/posix, and keep what was there. The component is loaded
+ * when the first file is opened; before that, this does nothing. */
+void ompio_replace(enum ompio_entry entry, any_fn function, any_fn *original);
+
+/* Whether an Open MPI file handle is ompio's, and not ROMIO's. The handle holds a copy of its
+ * component's description, name and all, within this many bytes. */
+enum { OMPI_FILE_NAME_REACH = 512 };
+
+static inline bool ompio_serves(const void *handle)
+{
+    return memmem(handle, OMPI_FILE_NAME_REACH, "ompio", sizeof "ompio") != NULL;
+}
+
+/* NULL if this build's struct is not laid out as we know it. */
+struct ompio_state *ompio_state_of(struct ompio_file *file);
+
+static inline int ompio_descriptor(const struct ompio_file *file)
+{
+    return *(const int *)file;
+}

@@ -1,0 +1,38 @@
+#include "shim/libraries/abi/open_mpi_op.h"
+
+enum { PREDEFINED_OPS = 15 };
+
+static bool is_known_open_mpi(const struct library *library)
+{
+    return library_is(library, LIBRARY_OPEN_MPI) && library_is_known(library);
+}
+
+int *op_columns(const struct library *library)
+{
+    return is_known_open_mpi(library) ? library_variable(library, "ompi_op_ddt_map") : NULL;
+}
+
+/* Releases and builds differ in their number of columns, which the size of this table gives. */
+static size_t count_columns(const struct library *library)
+{
+    return variable_size(library_variable(library, "ompi_op_base_functions")) / PREDEFINED_OPS /
+           sizeof(op_kernel *);
+}
+
+/* A debug build has a longer object header, which moves the name. */
+bool op_layout_is_known(const struct library *library)
+{
+    return is_known_open_mpi(library) &&
+           strcmp(((const struct op_object *)MPI_SUM)->name, "MPI_SUM") == 0;
+}
+
+bool op_kernels_of(const struct library *library, mpi_op op, struct op_kernels *kernels)
+{
+    const size_t columns = op_layout_is_known(library) ? count_columns(library) : 0;
+    if (columns == 0)
+        return false;
+    struct op_object *const object = (struct op_object *)op;
+    kernels->two_buffers = object->kernels;
+    kernels->three_buffers = (op_kernel3 **)&object->kernels[2 * columns];
+    return true;
+}

@@ -1,0 +1,55 @@
+#include "shim/mpi/collective.h"
+
+struct collective_shape shape_of(unsigned function)
+{
+    static const struct collective_shape shapes[] = {
+        [CALL_Barrier - CALL_Barrier] = {NO_DATA, ONE_BLOCK, ONE_BLOCK},
+        [CALL_Bcast - CALL_Barrier] = {BROADCAST, ONE_BLOCK, ONE_BLOCK},
+        [CALL_Gather - CALL_Barrier] = {TO_ROOT, ONE_BLOCK, EVEN_BLOCKS},
+        [CALL_Gatherv - CALL_Barrier] = {TO_ROOT, ONE_BLOCK, VARIED_BLOCKS},
+        [CALL_Scatter - CALL_Barrier] = {FROM_ROOT, EVEN_BLOCKS, ONE_BLOCK},
+        [CALL_Scatterv - CALL_Barrier] = {FROM_ROOT, VARIED_BLOCKS, ONE_BLOCK},
+        [CALL_Allgather - CALL_Barrier] = {AMONG_ALL, ONE_BLOCK, EVEN_BLOCKS},
+        [CALL_Allgatherv - CALL_Barrier] = {AMONG_ALL, ONE_BLOCK, VARIED_BLOCKS},
+        [CALL_Alltoall - CALL_Barrier] = {AMONG_ALL, EVEN_BLOCKS, EVEN_BLOCKS},
+        [CALL_Alltoallv - CALL_Barrier] = {AMONG_ALL, VARIED_BLOCKS, VARIED_BLOCKS},
+        [CALL_Alltoallw - CALL_Barrier] = {AMONG_ALL, TYPED_BLOCKS, TYPED_BLOCKS},
+        [CALL_Neighbor_allgather - CALL_Barrier] = {AMONG_NEIGHBOURS, ONE_BLOCK, EVEN_BLOCKS},
+        [CALL_Neighbor_allgatherv - CALL_Barrier] = {AMONG_NEIGHBOURS, ONE_BLOCK, VARIED_BLOCKS},
+        [CALL_Neighbor_alltoall - CALL_Barrier] = {AMONG_NEIGHBOURS, EVEN_BLOCKS, EVEN_BLOCKS},
+        [CALL_Neighbor_alltoallv - CALL_Barrier] = {AMONG_NEIGHBOURS, VARIED_BLOCKS, VARIED_BLOCKS},
+        [CALL_Neighbor_alltoallw - CALL_Barrier] = {AMONG_NEIGHBOURS, TYPED_BLOCKS, TYPED_BLOCKS},
+    };
+    return shapes[function - CALL_Barrier];
+}
+
+struct parts parts_of(enum pattern pattern, const struct comm_facts *comm, int root)
+{
+    const struct part none = {{0, 0}, NEVER}, for_all = {{comm->peers, 0}, NEVER};
+    const struct part of_member = {{root >= 0, 0}, AT_ROOT};
+    switch (pattern) {
+    case BROADCAST:
+        return (struct parts){none, {{root != MPI_PROC_NULL, 0}, NEVER}};
+    case TO_ROOT:
+        return (struct parts){of_member, is_root(comm, root) ? for_all : none};
+    case FROM_ROOT:
+        return (struct parts){is_root(comm, root) ? for_all : none, of_member};
+    case AMONG_ALL:
+        return (struct parts){{{comm->peers, 0}, ON_ALL_RANKS}, for_all};
+    case AMONG_NEIGHBOURS:
+        return (struct parts){{comm->destinations, NEVER}, {comm->sources, NEVER}};
+    default:
+        return (struct parts){none, none};
+    }
+}
+
+struct significant significant_blocks(const struct collective_call *call)
+{
+    struct comm_facts spare;
+    const struct comm_facts *comm = comm_facts(call->comm, &spare);
+    if (!comm)
+        return (struct significant){0};
+    const struct parts parts = parts_of(shape_of(call->symbol->function).pattern, comm, call->root);
+    return (struct significant){call->sendbuf == MPI_IN_PLACE ? 0 : parts.send.peers.count,
+                                call->recvbuf == MPI_IN_PLACE ? 0 : parts.receive.peers.count};
+}

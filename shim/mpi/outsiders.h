@@ -1,0 +1,12 @@
+/* MPIMEND_ALL_RANKS speaks for this job only. A process that is spawned or connected may be bare.
+ */
+#pragma once
+
+#include "calls/mpi.h"
+#include "shim/catalogue/fix.h"
+
+/* Whether the communicator holds a process of another job. All its members get the same answer. */
+bool comm_has_outsiders(mpi_comm comm);
+
+/* As fix_engage_as, for a repair that every member of `comm` must make. */
+bool fix_engage_on(const struct fix *fix, mpi_comm comm, bool speaks);

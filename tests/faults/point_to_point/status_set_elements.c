@@ -1,0 +1,37 @@
+/* MPI_Status_set_elements with a vector and a struct, for whole and partial items.
+ * Right: MPI_Get_elements gives the number back, and MPI_Get_count the whole items.
+ *
+ * fix: status-set-elements
+ * ranks: 1
+ * fails by: wrong-result
+ * fails on: debian-mpich
+ * healthy on: debian-openmpi
+ * also fails on: mpich-3.4.3 mpich-4.3.2 mpich-5.0.1
+ * also healthy on: mpich-5.0.2
+ */
+#include "expect.h"
+
+static void set_and_get(MPI_Datatype type, int per_item)
+{
+    for (int elements = 0; elements <= 3 * per_item; elements++) {
+        MPI_Status status = {0};
+        int got = -1;
+        if (elements % 2)
+            MPI_Status_set_elements(&status, type, elements);
+        else
+            MPI_Status_set_elements_x(&status, type, elements);
+        MPI_Get_elements(&status, type, &got);
+        expect("the elements", got, elements);
+        MPI_Get_count(&status, type, &got);
+        expect("the count", got, elements % per_item ? MPI_UNDEFINED : elements / per_item);
+    }
+    MPI_Type_free(&type);
+}
+
+int main(int argc, char **argv)
+{
+    start(&argc, &argv);
+    set_and_get(vector_of(2, 3, 5, MPI_INT), 6);
+    set_and_get(struct_of(MPI_SHORT, MPI_DOUBLE, 8), 2);
+    return finish();
+}

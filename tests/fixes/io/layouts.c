@@ -1,0 +1,45 @@
+/* Our copies of ompio's and UCX's structs, against their headers. It only has to compile. */
+#include <ompi_config.h>
+
+#include <ompi/file/file.h>
+#include <ompi/mca/common/ompio/common_ompio.h>
+#include <ompi/mca/fbtl/fbtl.h>
+#include <ucp/api/ucp.h>
+
+#include "shim/libraries/abi/ompio.h"
+#include "shim/libraries/abi/ucp_memory.h"
+
+#define SAME(ours, theirs) _Static_assert((size_t)(ours) == (size_t)(theirs), #theirs)
+#define IN_FILE(field) (OMPIO_STATE_OFFSET + offsetof(struct ompio_state, field))
+#define IN_MODULE(field) (offsetof(mca_fbtl_base_module_t, field) / sizeof(any_fn))
+
+SAME(0, offsetof(ompio_file_t, fd));
+SAME(IN_FILE(flags), offsetof(ompio_file_t, f_flags));
+SAME(IN_FILE(pieces), offsetof(ompio_file_t, f_io_array));
+SAME(IN_FILE(piece_count), offsetof(ompio_file_t, f_num_of_io_entries));
+SAME(IN_FILE(fbtl_module), offsetof(ompio_file_t, f_fbtl));
+SAME(sizeof(struct ompio_piece), sizeof(mca_common_ompio_io_array_t));
+SAME(offsetof(struct ompio_piece, offset), offsetof(mca_common_ompio_io_array_t, offset));
+SAME(offsetof(struct ompio_piece, length), offsetof(mca_common_ompio_io_array_t, length));
+SAME(OMPIO_FLAG_LOCK_NEVER, OMPIO_LOCK_NEVER);
+SAME(OMPIO_FLAG_COLLECTIVE, OMPIO_COLLECTIVE_OP);
+SAME(OMPIO_PREADV, IN_MODULE(fbtl_preadv));
+SAME(OMPIO_IPREADV, IN_MODULE(fbtl_ipreadv));
+SAME(OMPIO_PWRITEV, IN_MODULE(fbtl_pwritev));
+
+SAME(offsetof(struct ucp_map_request, address), offsetof(ucp_mem_map_params_t, address));
+SAME(offsetof(struct ucp_map_request, length), offsetof(ucp_mem_map_params_t, length));
+SAME(offsetof(struct ucp_map_request, flags), offsetof(ucp_mem_map_params_t, flags));
+SAME(offsetof(struct ucp_map_facts, address), offsetof(ucp_mem_attr_t, address));
+SAME(offsetof(struct ucp_map_facts, length), offsetof(ucp_mem_attr_t, length));
+SAME(MAP_HAS_ADDRESS, UCP_MEM_MAP_PARAM_FIELD_ADDRESS);
+SAME(MAP_HAS_ADDRESS, UCP_MEM_ATTR_FIELD_ADDRESS);
+SAME(MAP_HAS_LENGTH, UCP_MEM_ATTR_FIELD_LENGTH);
+SAME(MAP_HAS_FLAGS, UCP_MEM_MAP_PARAM_FIELD_FLAGS);
+SAME(MAP_FLAG_ALLOCATE, UCP_MEM_MAP_ALLOCATE);
+
+SAME(sizeof(ompi_file_t) >= OMPI_FILE_NAME_REACH, true);
+SAME(offsetof(ompi_file_t, f_io_selected_component.v2_0_0.io_version.mca_component_name) +
+             sizeof "ompio" <=
+         OMPI_FILE_NAME_REACH,
+     true);
