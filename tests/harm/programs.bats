@@ -1,0 +1,41 @@
+load harm
+
+@test "accumulates_together passes bare and however the preload is set" { does_no_harm accumulates_together; }
+@test "av_set_edges passes bare and however the preload is set" { does_no_harm av_set_edges; }
+@test "bare_children passes bare and however the preload is set" { does_no_harm bare_children; }
+@test "empty_member passes bare and however the preload is set" { does_no_harm empty_member; }
+@test "fence_spin passes bare and however the preload is set" { does_no_harm fence_spin; }
+@test "file_locked passes bare and however the preload is set" { does_no_harm file_locked; }
+@test "file_views passes bare and however the preload is set" { does_no_harm file_views; }
+@test "fragments_and_gaps passes bare and however the preload is set" { does_no_harm fragments_and_gaps; }
+@test "freed_request_comm passes bare and however the preload is set" { does_no_harm freed_request_comm; }
+@test "gather_threads passes bare and however the preload is set" { does_no_harm gather_threads; }
+@test "halo_beside_idup passes bare and however the preload is set" { does_no_harm halo_beside_idup; }
+@test "ialltoallw_columns passes bare and however the preload is set" { does_no_harm ialltoallw_columns; }
+@test "idup_far_ranks passes bare and however the preload is set" { does_no_harm idup_far_ranks; }
+@test "no_communicator_left passes bare and however the preload is set" { does_no_harm no_communicator_left; }
+@test "odd_datatypes passes bare and however the preload is set" { does_no_harm odd_datatypes; }
+@test "odd_layouts passes bare and however the preload is set" { does_no_harm odd_layouts; }
+@test "persistent_on_grid passes bare and however the preload is set" { does_no_harm persistent_on_grid; }
+@test "read_left_unopened passes bare and however the preload is set" { does_no_harm read_left_unopened; }
+@test "read_sizeless passes bare and however the preload is set" { does_no_harm read_sizeless; }
+@test "read_stale_size passes bare and however the preload is set" { does_no_harm read_stale_size; }
+@test "requests_in_company passes bare and however the preload is set" { does_no_harm requests_in_company; }
+@test "rget_spare_room passes bare and however the preload is set" { does_no_harm rget_spare_room; }
+@test "shifted_operation passes bare and however the preload is set" { does_no_harm shifted_operation; }
+@test "shmem_edges passes bare and however the preload is set" { does_no_harm shmem_edges; }
+
+@test "each program with a head is run here" {
+    for file in $(grep -l '^ \* runs on:' "$ROOT"/tests/harm/*.c | xargs basename -s .c); do
+        grep -q "does_no_harm $file;" "$BATS_TEST_FILENAME" || fail "no test runs $file"
+    done
+}
+
+@test "each fix has a program aimed at it, unless it neither changes arguments nor adds a call" {
+    # These only warn, change source, or change one of the library's tables or functions.
+    local exempt='adjacent-attachments portals4-handles avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
+    aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)
+    for id in $("$MPIMEND" list --json | jq -r '.[].id'); do
+        [[ " $aimed $exempt " == *" $id "* ]] || fail "no program in tests/harm aims at $id"
+    done
+}
