@@ -5,7 +5,8 @@
 format: ## rewrite the C files in the project's format
 	@scripts/lint --format $(FILES)
 
-lint: generate ## clang-format, clang-tidy and shellcheck, on the tests too
+lint: generate ## the direction of includes; clang-format, clang-tidy and shellcheck, on the tests too
+	@scripts/check-includes
 	@GENERATED=$(GENERATED) scripts/lint $(FILES)
 
 type-check: ## compile the source with every warning an error
