@@ -228,7 +228,7 @@ int command_run(int argc, char **argv)
     if (required && !launcher && !is_reachable(argv[0]))
         job_fail(EXIT_OURS);
     char **line = launcher ? line_for_launcher(launcher, argc, argv, required) : argv;
-    const int status = line ? execute(line) : EXIT_OURS;
+    const int status = line && line[0] ? execute(line) : EXIT_OURS;
     if (line != argv)
         free(line);
     return status;

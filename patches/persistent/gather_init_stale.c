@@ -51,15 +51,16 @@ static int send_from_the_buffer(struct collective_call *call, const struct step 
             mpich_parameter_write(&threshold, threshold.given);
         return error;
     }
-    const int size = comm_size(call->comm),
-              place = (comm_rank(call->comm) - call->root + size) % size;
+    const int size = comm_size(call->comm), rank = comm_rank(call->comm);
+    const int place = rank - call->root + (rank < call->root ? size : 0);
     if (place % 2 == 0 && place < size - 1) {
         fix_give_up(&gather_init_stale, "another thread was in a gather when the request was made");
         return pass_on(call, next);
     }
     /* A leaf of the tree only sends to its parent, as it would to the root of a v gather. */
     fix_engage(&gather_init_stale);
-    call->root = ((place & (place - 1)) + call->root) % size;
+    const int parent = rank - (place & -place);
+    call->root = parent < 0 ? parent + size : parent;
     return reissue(call, &gather_init_stale, CALL_Gatherv, PERSISTENT, true);
 }
 

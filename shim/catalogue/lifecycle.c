@@ -9,7 +9,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <utlist.h>
 
 static atomic_uint starts_under_way[API_COUNT];
 static PER_THREAD bool is_in_start;
@@ -127,18 +126,17 @@ mpi_session lifecycle_session(void)
 
 static void note_session(mpi_session handle, bool is_open)
 {
-    struct session *session = is_open ? malloc(sizeof *session) : NULL;
+    struct session *const opened = is_open ? calloc(1, sizeof *opened) : NULL;
     pthread_mutex_lock(&sessions_lock);
-    if (session) {
-        session->handle = handle;
-        LL_APPEND(sessions, session);
-    } else {
-        LL_SEARCH_SCALAR(sessions, session, handle, handle);
-        if (session)
-            LL_DELETE(sessions, session);
-        free(session);
-    }
+    struct session **link = &sessions;
+    while (*link && (is_open || (*link)->handle != handle))
+        link = &(*link)->next;
+    struct session *const closed = *link;
+    if (opened)
+        opened->handle = handle;
+    *link = closed ? closed->next : opened;
     pthread_mutex_unlock(&sessions_lock);
+    free(closed);
 }
 
 /* Of sessions that start in several threads, the first makes the fixes ready. The others wait for

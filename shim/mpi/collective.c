@@ -3,24 +3,24 @@
 struct collective_shape shape_of(unsigned function)
 {
     static const struct collective_shape shapes[] = {
-        [CALL_Barrier - CALL_Barrier] = {NO_DATA, ONE_BLOCK, ONE_BLOCK},
-        [CALL_Bcast - CALL_Barrier] = {BROADCAST, ONE_BLOCK, ONE_BLOCK},
-        [CALL_Gather - CALL_Barrier] = {TO_ROOT, ONE_BLOCK, EVEN_BLOCKS},
-        [CALL_Gatherv - CALL_Barrier] = {TO_ROOT, ONE_BLOCK, VARIED_BLOCKS},
-        [CALL_Scatter - CALL_Barrier] = {FROM_ROOT, EVEN_BLOCKS, ONE_BLOCK},
-        [CALL_Scatterv - CALL_Barrier] = {FROM_ROOT, VARIED_BLOCKS, ONE_BLOCK},
-        [CALL_Allgather - CALL_Barrier] = {AMONG_ALL, ONE_BLOCK, EVEN_BLOCKS},
-        [CALL_Allgatherv - CALL_Barrier] = {AMONG_ALL, ONE_BLOCK, VARIED_BLOCKS},
-        [CALL_Alltoall - CALL_Barrier] = {AMONG_ALL, EVEN_BLOCKS, EVEN_BLOCKS},
-        [CALL_Alltoallv - CALL_Barrier] = {AMONG_ALL, VARIED_BLOCKS, VARIED_BLOCKS},
-        [CALL_Alltoallw - CALL_Barrier] = {AMONG_ALL, TYPED_BLOCKS, TYPED_BLOCKS},
-        [CALL_Neighbor_allgather - CALL_Barrier] = {AMONG_NEIGHBOURS, ONE_BLOCK, EVEN_BLOCKS},
-        [CALL_Neighbor_allgatherv - CALL_Barrier] = {AMONG_NEIGHBOURS, ONE_BLOCK, VARIED_BLOCKS},
-        [CALL_Neighbor_alltoall - CALL_Barrier] = {AMONG_NEIGHBOURS, EVEN_BLOCKS, EVEN_BLOCKS},
-        [CALL_Neighbor_alltoallv - CALL_Barrier] = {AMONG_NEIGHBOURS, VARIED_BLOCKS, VARIED_BLOCKS},
-        [CALL_Neighbor_alltoallw - CALL_Barrier] = {AMONG_NEIGHBOURS, TYPED_BLOCKS, TYPED_BLOCKS},
+        [CALL_Barrier] = {NO_DATA, ONE_BLOCK, ONE_BLOCK},
+        [CALL_Bcast] = {BROADCAST, ONE_BLOCK, ONE_BLOCK},
+        [CALL_Gather] = {TO_ROOT, ONE_BLOCK, EVEN_BLOCKS},
+        [CALL_Gatherv] = {TO_ROOT, ONE_BLOCK, VARIED_BLOCKS},
+        [CALL_Scatter] = {FROM_ROOT, EVEN_BLOCKS, ONE_BLOCK},
+        [CALL_Scatterv] = {FROM_ROOT, VARIED_BLOCKS, ONE_BLOCK},
+        [CALL_Allgather] = {AMONG_ALL, ONE_BLOCK, EVEN_BLOCKS},
+        [CALL_Allgatherv] = {AMONG_ALL, ONE_BLOCK, VARIED_BLOCKS},
+        [CALL_Alltoall] = {AMONG_ALL, EVEN_BLOCKS, EVEN_BLOCKS},
+        [CALL_Alltoallv] = {AMONG_ALL, VARIED_BLOCKS, VARIED_BLOCKS},
+        [CALL_Alltoallw] = {AMONG_ALL, TYPED_BLOCKS, TYPED_BLOCKS},
+        [CALL_Neighbor_allgather] = {AMONG_NEIGHBOURS, ONE_BLOCK, EVEN_BLOCKS},
+        [CALL_Neighbor_allgatherv] = {AMONG_NEIGHBOURS, ONE_BLOCK, VARIED_BLOCKS},
+        [CALL_Neighbor_alltoall] = {AMONG_NEIGHBOURS, EVEN_BLOCKS, EVEN_BLOCKS},
+        [CALL_Neighbor_alltoallv] = {AMONG_NEIGHBOURS, VARIED_BLOCKS, VARIED_BLOCKS},
+        [CALL_Neighbor_alltoallw] = {AMONG_NEIGHBOURS, TYPED_BLOCKS, TYPED_BLOCKS},
     };
-    return shapes[function - CALL_Barrier];
+    return shapes[function];
 }
 
 struct parts parts_of(enum pattern pattern, const struct comm_facts *comm, int root)

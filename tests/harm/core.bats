@@ -59,6 +59,7 @@ load ../lib/test
             # shellcheck disable=SC2086 # a list of words
             run --separate-stderr "$LIMIT" 60 "$MPIMEND" run "${LAUNCHER[@]}" $options -n 1 ./java Main </dev/null
             assert_output "$bare_arguments"
+            # shellcheck disable=SC2154 # `run` sets it
             output=$stderr
             assert_contains "$LIBRARY on"
             [[ $options != *OTHER* ]] || assert_contains ' on 1'

@@ -34,6 +34,7 @@ int main(int argc, char **argv)
 {
     pthread_t thread;
     void *handle;
+    (void)argc;
     arguments = argv;
     pthread_create(&thread, NULL, load, NULL);
     ask();

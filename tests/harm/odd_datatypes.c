@@ -22,7 +22,7 @@ static void through_external32(const void *pair, size_t size, MPI_Datatype eleme
     MPI_Unpack_external("external32", packed, written, &read, back + size, 1, backwards);
     expect("the position", read, written);
     expect("the low bytes",
-           memcmp(back, pair, 4) || memcmp(back + size, (const char *)pair + size, 4), 0);
+           memcmp(back, pair, 4) != 0 || memcmp(back + size, (const char *)pair + size, 4) != 0, 0);
     MPI_Type_free(&backwards);
 }
 

@@ -27,7 +27,7 @@ read_fault() {
 manner_of_failure() {
     if [[ $output != *'witness: a rank started'* ]]; then
         return
-    elif [[ $output == *FAIL* ]]; then
+    elif grep -qw FAIL <<<"$output"; then
         echo wrong-result
     elif [[ $output == *'witness: a rank crashed'* ]]; then
         echo crash

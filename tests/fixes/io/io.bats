@@ -16,13 +16,13 @@ source "$BATS_TEST_DIRNAME/../../lib/test.bash"
     run bare 1 MALLOC_PERTURB_=85 ./program
     assert_failure
     run mended 1 MALLOC_PERTURB_=85 ./program
-    assert_pass
+    assert_pass mended
 }
 
 @test "external32-struct raises MPI_ERR_TRUNCATE for a short buffer, and stays within it" {
     need_stack debian-mpich
     run mended 1 "$(build tests/fixes/io/external32_room.c)"
-    assert_pass
+    assert_pass mended
 }
 
 @test "an opt-in external32 fix that is off is named by the diagnostic mode, and changes no byte" {
@@ -35,5 +35,5 @@ source "$BATS_TEST_DIRNAME/../../lib/test.bash"
 @test "file-seek-end leaves the shared pointer of Open MPI's ROMIO alone, beside a bare rank" {
     need_stack debian-openmpi
     run mixed 2 0 OMPI_MCA_io=^ompio "$(build tests/faults/io/file_seek_end_view.c)"
-    assert_pass
+    assert_pass mended
 }
