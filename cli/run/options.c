@@ -152,6 +152,6 @@ int run_options_apply(int argc, char **argv)
     }
     if (at < argc)
         return at;
-    cli_usage_error("run", "which program shall it run?");
+    cli_usage_error("run", "name the program to run");
     return -1;
 }

@@ -92,7 +92,8 @@ const char *elf_file_why_foreign(const struct elf_file *file)
 {
     const GElf_Ehdr *header = &file->header;
     if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB)
-        return "it is built for a 32-bit or big-endian architecture, which mpimend does not serve";
+        return "it is built for a 32-bit or big-endian architecture, which mpimend does not "
+               "support";
     if (header->e_machine == own_header.e_machine)
         return NULL;
     switch (header->e_machine) {
@@ -103,7 +104,7 @@ const char *elf_file_why_foreign(const struct elf_file *file)
     case EM_PPC64:
         return BUILT_FOR("ppc64le");
     default:
-        return "it is built for an architecture that mpimend does not serve";
+        return "it is built for an architecture that mpimend does not support";
     }
 }
 

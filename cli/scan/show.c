@@ -15,7 +15,8 @@ static const struct outlook {
                           "launcher"},
   opt_in = {"opt-in", "mended only with its own toggle on: see `mpimend list ID`"},
   turned_off = {"turned off", "by a setting: see `mpimend config`"},
-  no_fix = {"no fix", "no preload can mend it safely; MPIMEND_CHECK=on warns a job that meets it"},
+  no_fix = {"no fix",
+            "no preload can mend it safely; MPIMEND_CHECK=on warns a job that is affected"},
   unreachable = {"unreachable", NULL};
 
 static const struct outlook *outlook_of(const struct fix *fix, const struct found_library *found)
@@ -74,9 +75,10 @@ static void print_library(const struct survey *survey, const struct found_librar
 static void print_legend(const struct legend *legend)
 {
     if (legend->import)
-        puts("  *: it imports one of the calls that meet this fault, in some form");
+        puts("  *: it imports some form of an affected call");
     if (legend->possible)
-        puts("  ?: only some builds or machines have this fault: `mpimend selftest` tells");
+        puts("  ?: only some builds or machines have this fault: run `mpimend selftest` to find "
+             "out");
     for (size_t i = 0; i < COUNT_OF(legend->outlooks) && legend->outlooks[i]; i++)
         if (legend->outlooks[i]->meaning)
             printf("  %s: %s\n", legend->outlooks[i]->word, legend->outlooks[i]->meaning);

@@ -65,7 +65,7 @@ static enum outcome judge(const struct ending *ending, unsigned limit, struct pr
     if (quote_line(proof, ending->output, "FAIL"))
         return FAILS;
     if (ending->timed_out)
-        snprintf(proof->remark, sizeof proof->remark, "no end after %u s", limit);
+        snprintf(proof->remark, sizeof proof->remark, "still running after %u s", limit);
     else
         snprintf(proof->remark, sizeof proof->remark, "ended with status %d", ending->status);
     return FAILS;

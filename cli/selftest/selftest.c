@@ -19,7 +19,7 @@ static const char usage[] =
     "  --dir DIR            where to make the work folder, which every node must see (.)\n"
     "  --timeout SECONDS    the limit on each job (60)\n"
     "  --verbose            show each command and its output\n\n"
-    "Exit status: 0 every fault that shows is mended, 1 one still fails or needs its toggle,\n"
+    "Exit status: 0 every fault found is mended, 1 one still fails or needs its toggle,\n"
     "2 nothing could be tested.\n";
 
 static const struct result_facts {

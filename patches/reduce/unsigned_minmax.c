@@ -84,7 +84,7 @@ static void choose_kernels(void)
     mpich_parameter_open(&yaksa_reduces, name);
     has_threads = mpich_has_threads();
     if (mpich_parameter_is_set("ENABLE_YAKSA_REDUCTION"))
-        log_note("unsigned-minmax: %s is set already, and stays", name);
+        log_note("unsigned-minmax: %s is already set, so it is not changed", name);
     else if (yaksa_reduces.handle && serves_a_gpu(library))
         fix_arm(&unsigned_minmax);
     else
