@@ -14,9 +14,11 @@ int main(int argc, char **argv)
     MPI_Request requests[3] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL, MPI_REQUEST_NULL};
     MPI_Status statuses[3];
     start(&argc, &argv);
+    statuses[0].MPI_ERROR = MPI_ERR_OTHER;
     MPI_Request_get_status_any(3, requests, &index, &flag, statuses);
     MPI_Request_get_status_some(3, requests, &count, indices, statuses);
     expect("no active request", flag && index == MPI_UNDEFINED && count == MPI_UNDEFINED, 1);
+    expect("the error of an empty status", statuses[0].MPI_ERROR, MPI_SUCCESS);
 
     MPI_Irecv(&got, 1, MPI_INT, 0, 7, MPI_COMM_SELF, &requests[2]);
     MPI_Request_get_status_any(3, requests, &index, &flag, statuses);

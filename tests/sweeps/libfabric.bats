@@ -2,7 +2,7 @@
 # The model test and the collective, on the packaged releases that tests/fixes/libfabric/sets.bats leaves out.
 
 load ../lib/test
-load ../fabric/releases
+load ../fixes/libfabric/releases
 
 sets_are_right() {
     agrees_with_model "$1"

@@ -40,7 +40,7 @@ prepare() {
 judge() {
     local seen=$output
     if [[ $seen == *SETUP* ]]; then
-        count_as_skipped "$1" "$(grep -om 1 'SETUP.*' <<<"$seen")"
+        count_as_skipped "$1" "$(grep -om 1 'SETUP.*' <<<"$seen" | sed 's/\(.\)SETUP.*/\1/')"
         return
     fi
     RUNS=$((RUNS + 1))

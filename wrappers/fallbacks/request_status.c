@@ -9,6 +9,9 @@ static int get_status(const struct request_call *call, mpi_request request, int 
     one.flag = flag;
     if (call->status != MPI_STATUS_IGNORE)
         one.status = mpi_status_at(call->status, (size_t)place);
+    /* An empty status has this too, but Open MPI's MPI_Request_get_status leaves it alone. */
+    if (call->status != MPI_STATUS_IGNORE && request == MPI_REQUEST_NULL)
+        *mpi_status_error(one.status) = MPI_SUCCESS;
     return reissue(&one, NULL, CALL_Request_get_status, BLOCKING, false);
 }
 

@@ -6,7 +6,7 @@
  * fails by: wrong-result
  * fails on: debian-mpich
  * also fails on: mpich-4.1.2
- * also healthy on: mpich-4.3.2
+ * also idle on: mpich-4.3.2
  */
 #include "irecv_procnull.h"
 
