@@ -32,7 +32,8 @@ static uintptr_t offset_of(const struct blocks *blocks, size_t index, const stru
 }
 
 /* A block for MPI_PROC_NULL is never touched, and of an empty block only the count is read. */
-static struct block block_at(const struct blocks *blocks, size_t index)
+__attribute__((always_inline)) static inline struct block block_at(const struct blocks *blocks,
+                                                                   size_t index)
 {
     struct block block = {.count = blocks->count, .type = blocks->type};
     if (blocks->peers.absent >> index % 64 & 1)
@@ -77,7 +78,8 @@ static void report_block(const struct subject *subject, const struct blocks *blo
 }
 
 /* Returns the bounds of all the blocks, or none after a finding. */
-static struct region judge_each(const struct subject *subject, const struct blocks *blocks)
+__attribute__((always_inline)) static inline struct region judge_each(const struct subject *subject,
+                                                                      const struct blocks *blocks)
 {
     if (!has_arrays(blocks->holding) && !blocks->peers.absent)
         return judge_buffer(subject, blocks->names, blocks->address, blocks->count, blocks->type,

@@ -33,8 +33,8 @@ void report_bad_buffer(const struct subject *subject, const struct buffer_names 
                PHRASE("memory for %" PRId64 " of %s", count, type_name(type)));
 }
 
-static void judge_in_place(const struct subject *subject, const struct buffer_names *names,
-                           enum in_place_use use, int root)
+void judge_in_place(const struct subject *subject, const struct buffer_names *names,
+                    enum in_place_use use, int root)
 {
     if (use == NEVER)
         misuse(subject, &in_place_wrong_buffer, names->address, "MPI_IN_PLACE",
@@ -70,63 +70,4 @@ void judge_overlap(const struct subject *subject, struct region sent, struct reg
                       sent.end - sent.start, sent.start, received.end - received.start,
                       received.start),
                remedy);
-}
-
-struct region region_of(uintptr_t address, mpi_count count, const struct type_facts *type)
-{
-    if (type->length == 0)
-        return (struct region){0};
-    const uintptr_t start = address + (uintptr_t)type->first;
-    const uintptr_t reach = (uintptr_t)(count - 1) * (uintptr_t)type->extent;
-    const uintptr_t end = start + (uintptr_t)type->length;
-    const bool dense = type->dense && (count == 1 || type->size == type->extent);
-    if (type->extent < 0)
-        return (struct region){start + reach, end, dense};
-    return (struct region){start, end + reach, dense};
-}
-
-bool is_null_page(const void *address, struct region region)
-{
-    return !address && region.start != region.end && region.start < 4096;
-}
-
-struct region judge_items(const struct subject *subject, const struct buffer_names *names,
-                          const void *address, mpi_count count, mpi_type type,
-                          const struct type_facts *facts)
-{
-    if (count <= 0)
-        return (struct region){0};
-    const struct region region = region_of((uintptr_t)address, count, facts);
-    if (!is_null_page(address, region))
-        return region;
-    report_bad_buffer(subject, names, address, count, type);
-    return (struct region){0};
-}
-
-struct region judge_buffer(const struct subject *subject, const struct buffer_names *names,
-                           const void *address, mpi_count count, mpi_type type, int blocks)
-{
-    if (count == 0 || blocks == 0)
-        return (struct region){0};
-    struct type_facts spare;
-    const struct type_facts *facts = count > 0 ? type_facts(type, &spare) : NULL;
-    if (facts)
-        return judge_items(subject, names, address, (mpi_count)((uint64_t)count * (uint64_t)blocks),
-                           type, facts);
-    report_bad_buffer(subject, names, address, count, type);
-    return (struct region){0};
-}
-
-bool regions_cross(struct region a, struct region b)
-{
-    return a.start < b.end && b.start < a.end;
-}
-
-bool is_in_place(const struct subject *subject, const struct buffer_names *names,
-                 const void *address, enum in_place_use use, int root)
-{
-    if (address != MPI_IN_PLACE)
-        return false;
-    judge_in_place(subject, names, use, root);
-    return true;
 }

@@ -42,8 +42,9 @@ static void report_tag(const struct subject *subject, int tag, bool incoming, bo
            PHRASE("0 to %d%s", largest_tag, incoming ? " or MPI_ANY_TAG" : ""));
 }
 
-static struct region judge_message(const struct subject *subject, struct message message,
-                                   const struct buffer_names *names)
+__attribute__((always_inline)) static inline struct region
+judge_message(const struct subject *subject, struct message message,
+              const struct buffer_names *names)
 {
     if (message.peer < 0 || message.peer >= subject->facts->peers) {
         if (message.peer == MPI_PROC_NULL)

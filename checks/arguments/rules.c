@@ -53,35 +53,16 @@ struct phrase rank_phrase(int rank)
     return phrase(rank == MPI_ROOT ? "%d (MPI_ROOT)" : "%d", rank);
 }
 
-static void report_no_comm(const char *call, mpi_comm comm)
+void report_no_comm(const char *call, mpi_comm comm)
 {
     const char *value = comm == MPI_COMM_NULL ? "MPI_COMM_NULL" : comm ? "invalid" : "NULL";
     FINDING(&comm_null, .call = call, .argument = "comm", .value = value,
             .expected = "a communicator");
 }
 
-static void report_root(const struct subject *subject, int root)
+void report_root(const struct subject *subject, int root)
 {
     const struct comm_facts *comm = subject->facts;
     misuse(subject, &root_out_of_range, "root", rank_phrase(root).text,
            PHRASE("0 to %d%s", comm->peers - 1, comm->inter ? ", MPI_ROOT or MPI_PROC_NULL" : ""));
-}
-
-bool subject_of(struct subject *subject, const struct symbol *symbol, mpi_comm comm,
-                struct comm_facts *spare)
-{
-    *subject = (struct subject){symbol->name, comm, comm_facts(comm, spare)};
-    if (!subject->facts)
-        report_no_comm(symbol->name, comm);
-    return subject->facts != NULL;
-}
-
-bool judge_root(const struct subject *subject, int root)
-{
-    const struct comm_facts *comm = subject->facts;
-    if ((root >= 0 && root < comm->peers) || (comm->inter && root == MPI_ROOT))
-        return true;
-    if (!comm->inter || root != MPI_PROC_NULL)
-        report_root(subject, root);
-    return false;
 }

@@ -22,10 +22,27 @@ void misuse(const struct subject *subject, const struct rule *rule, const char *
 /* The number, and its name if it is MPI_PROC_NULL or the like. */
 struct phrase rank_phrase(int rank);
 
+void report_no_comm(const char *call, mpi_comm comm);
+void report_root(const struct subject *subject, int root);
+
 /* Begins to judge a call. False, after a finding, if it has no communicator. */
-bool subject_of(struct subject *subject, const struct symbol *symbol, mpi_comm comm,
-                struct comm_facts *spare);
+static inline bool subject_of(struct subject *subject, const struct symbol *symbol, mpi_comm comm,
+                              struct comm_facts *spare)
+{
+    *subject = (struct subject){symbol->name, comm, comm_facts(comm, spare)};
+    if (!subject->facts)
+        report_no_comm(symbol->name, comm);
+    return subject->facts != NULL;
+}
 
 /* Whether this rank has a part in a call with this root. If not, no other argument is significant.
  */
-bool judge_root(const struct subject *subject, int root);
+static inline bool judge_root(const struct subject *subject, int root)
+{
+    const struct comm_facts *comm = subject->facts;
+    if ((root >= 0 && root < comm->peers) || (comm->inter && root == MPI_ROOT))
+        return true;
+    if (!comm->inter || root != MPI_PROC_NULL)
+        report_root(subject, root);
+    return false;
+}

@@ -113,12 +113,16 @@ static int test(void *word, int comparison, void *value, int type, int *holds)
     return *holds ? after_reading(word, error) : error;
 }
 
-#define READING(name, parameters, arguments)                      \
-    static int name parameters                                    \
-    {                                                             \
-        return UNLIKELY(pe == my_pe && size <= sizeof(uint64_t))  \
-                   ? after_reading(remote, behind.name arguments) \
-                   : behind.name arguments;                       \
+#define READING(name, parameters, arguments)                         \
+    __attribute__((noinline)) static int name##_from_here parameters \
+    {                                                                \
+        return after_reading(remote, behind.name arguments);         \
+    }                                                                \
+    static int name parameters                                       \
+    {                                                                \
+        if (UNLIKELY(pe == my_pe && size <= sizeof(uint64_t)))       \
+            return name##_from_here arguments;                       \
+        return behind.name arguments;                                \
     }
 
 READING(get, COPY_PARAMETERS, COPY_ARGUMENTS)

@@ -23,26 +23,6 @@ struct collective_shape shape_of(unsigned function)
     return shapes[function];
 }
 
-struct parts parts_of(enum pattern pattern, const struct comm_facts *comm, int root)
-{
-    const struct part none = {{0, 0}, NEVER}, for_all = {{comm->peers, 0}, NEVER};
-    const struct part of_member = {{root >= 0, 0}, AT_ROOT};
-    switch (pattern) {
-    case BROADCAST:
-        return (struct parts){none, {{root != MPI_PROC_NULL, 0}, NEVER}};
-    case TO_ROOT:
-        return (struct parts){of_member, is_root(comm, root) ? for_all : none};
-    case FROM_ROOT:
-        return (struct parts){is_root(comm, root) ? for_all : none, of_member};
-    case AMONG_ALL:
-        return (struct parts){{{comm->peers, 0}, ON_ALL_RANKS}, for_all};
-    case AMONG_NEIGHBOURS:
-        return (struct parts){{comm->destinations, NEVER}, {comm->sources, NEVER}};
-    default:
-        return (struct parts){none, none};
-    }
-}
-
 struct significant significant_blocks(const struct collective_call *call)
 {
     struct comm_facts spare;
