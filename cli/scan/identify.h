@@ -1,4 +1,4 @@
-/* What shim/abi/ learns by asking a loaded library, learned from its file. */
+/* What shim/libraries/ learns by asking a loaded library, learned from its file. */
 #pragma once
 
 #include "cli/scan/elf_file.h"
