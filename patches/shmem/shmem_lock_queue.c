@@ -77,6 +77,20 @@ static void release(struct queue *queue)
         add_to_turn(queue, HELD, behind - 1);
 }
 
+/* While the fix only watches. A job is affected once a lock is taken, or two threads ask at once.
+ * The second is told first, since the library's test may then never return. */
+static int test_and_warn(const struct shmem_lock_call *call)
+{
+    static atomic_int asking;
+    if (asking++ > 0)
+        fix_engage(&shmem_lock_queue);
+    const int is_taken = real_shmem_test_lock(call->lock);
+    asking--;
+    if (is_taken)
+        fix_engage(&shmem_lock_queue);
+    return is_taken;
+}
+
 /* `pes` stays 0 while the fix only watches. */
 static int set_lock(struct shmem_lock_call *call, const struct step *next)
 {
@@ -87,16 +101,15 @@ static int set_lock(struct shmem_lock_call *call, const struct step *next)
     }
     if (fix_is_active(&shmem_lock_queue))
         return pass_on(call, next);
-    /* The library too begins with a test. Only a lock that is taken meets the fault. */
-    if (real_shmem_test_lock(call->lock) == 0)
-        return 0;
-    fix_engage(&shmem_lock_queue);
-    return pass_on(call, next);
+    /* The library too begins with a test. */
+    return test_and_warn(call) ? pass_on(call, next) : 0;
 }
 
 static int test_lock(struct shmem_lock_call *call, const struct step *next)
 {
-    return pes ? !try_to_acquire((struct queue *)call->lock) : pass_on(call, next);
+    if (pes)
+        return !try_to_acquire((struct queue *)call->lock);
+    return fix_is_active(&shmem_lock_queue) ? pass_on(call, next) : test_and_warn(call);
 }
 
 static int clear_lock(struct shmem_lock_call *call, const struct step *next)

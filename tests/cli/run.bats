@@ -21,7 +21,7 @@ load cli
     run -2 "$MPIMEND" run --log-format=jsno touch ran
     assert_contains 'did you mean json?'
     run -2 "$MPIMEND" run --verbose
-    assert_contains 'which program'
+    assert_contains 'name the program to run'
     run -125 "$MPIMEND" run --require reduce-inplace touch ran
     assert_contains 'did you mean reduce-in-place?'
     [[ ! -e ran ]]

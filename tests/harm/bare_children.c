@@ -2,9 +2,10 @@
  * fix would change, on the intercommunicator and on the merged one.
  *
  * spares: intercomm-v-counts dist-graph-loop-hang idup-overlap persistent-intercomm
- * reduce-lone-root spares: shm-reduce-lower-bound warns of: dist-graph-loop-hang
- * persistent-intercomm reduce-lone-root shm-reduce-lower-bound ranks: 3 runs on: debian-openmpi
- * mpich-4.1.1
+ * spares: reduce-lone-root shm-reduce-lower-bound
+ * warns of: dist-graph-loop-hang persistent-intercomm reduce-lone-root shm-reduce-lower-bound
+ * ranks: 3
+ * runs on: debian-openmpi mpich-4.1.1
  */
 #include "collective.h"
 
