@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum manner { BARE, MENDED, FORCED };
-enum outcome { PASSES, FAILS, CANNOT_RUN };
+enum outcome { PASSES, FAILS, IS_REFUSED, CANNOT_RUN };
 
 static const char program[] = "reproducer";
 
@@ -45,7 +45,7 @@ static struct words environment_for(const struct reproducer *reproducer, enum ma
     /* These jobs meet faults on purpose, whatever the site logs or requires. An empty list would
      * count as unset, hence the comma. */
     words_add_split(&environment, "MPIMEND_ALL_RANKS=on MPIMEND_CHECK=off MPIMEND_REQUIRE=, "
-                                  "MPIMEND_LOG=stderr");
+                                  "MPIMEND_LOG=stderr MPIMEND_LOG_FORMAT=text");
     if (manner == BARE) /* for a site with the library in /etc/ld.so.preload */
         words_add(&environment, "MPIMEND_FIX=off");
     if (manner != MENDED)
@@ -54,6 +54,19 @@ static struct words environment_for(const struct reproducer *reproducer, enum ma
     free(toggle);
     free(preload);
     return environment;
+}
+
+/* The preload's own word on why it left this fault unmended. */
+static bool quote_refusal(struct proof *proof, const char *output, const struct fix *fix)
+{
+    char *at_start = cli_format(": %s cannot act on ", fix->id);
+    char *at_call = cli_format(" may be affected by %s: ", fix->id);
+    const char *start = strstr(output, at_start), *call = strstr(output, at_call);
+    const char *lead = start ? ": " : "because ";
+    const char *reason = start ? strstr(start + 1, lead) : call ? strstr(call, lead) : NULL;
+    free(at_start);
+    free(at_call);
+    return reason && quote_line(proof, reason + strlen(lead), "");
 }
 
 static enum outcome judge(const struct ending *ending, unsigned limit, struct proof *proof)
@@ -86,6 +99,9 @@ static enum outcome attempt(const struct workspace *workspace, const struct repr
         const struct ending ending =
             workspace_launch(workspace, program, reproducer->ranks, &environment, limit);
         outcome = signal_is_waiting() ? CANNOT_RUN : judge(&ending, limit, proof);
+        if (outcome == FAILS && manner == FORCED &&
+            quote_refusal(proof, ending.output, reproducer->fix))
+            outcome = IS_REFUSED;
         free(ending.output);
     }
     words_release(&environment);
@@ -142,8 +158,9 @@ static enum result mend(const struct workspace *workspace, const struct reproduc
                  fix->scope == SCOPE_JOB ? "job-wide: put `mpimend run` before the launcher" : "");
         return RESULT_MENDED;
     }
-    if (attempt(workspace, reproducer, FORCED, proof) != PASSES)
-        return RESULT_STILL_FAILING;
+    const enum outcome forced = attempt(workspace, reproducer, FORCED, proof);
+    if (forced != PASSES)
+        return forced == IS_REFUSED ? RESULT_REFUSED : RESULT_STILL_FAILING;
     snprintf(proof->remark, sizeof proof->remark, "%sset %s=on", fix->opt_in ? "opt-in: " : "",
              toggle_name(fix->id).text);
     return fix->opt_in ? RESULT_MENDED : RESULT_NEEDS_TOGGLE;

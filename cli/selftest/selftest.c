@@ -30,6 +30,7 @@ static const struct result_facts {
     [RESULT_NOT_AFFECTED] = {"not affected", COLOUR_NONE},
     [RESULT_MENDED] = {"mended", COLOUR_GREEN},
     [RESULT_NEEDS_TOGGLE] = {"needs toggle", COLOUR_YELLOW},
+    [RESULT_REFUSED] = {"cannot act", COLOUR_RED},
     [RESULT_STILL_FAILING] = {"still failing", COLOUR_RED},
 };
 
@@ -139,15 +140,18 @@ static int print_table(const struct plan *plan, const struct proof *proofs)
                    cli_colour(COLOUR_NONE), proof.remark);
         }
     printf("\n%zu not affected, %zu mended, %zu mended only by a toggle, %zu still failing, "
-           "%zu not run\n",
+           "%zu not run",
            counts[RESULT_NOT_AFFECTED], counts[RESULT_MENDED], counts[RESULT_NEEDS_TOGGLE],
            counts[RESULT_STILL_FAILING], counts[RESULT_NOT_RUN]);
+    if (counts[RESULT_REFUSED])
+        printf(", %zu whose fix cannot act", counts[RESULT_REFUSED]);
+    putchar('\n');
 
     if (counts[RESULT_NEEDS_TOGGLE])
         printf("This stack has a fault that its version or the settings leave unmended. For every "
                "job, put the toggle above in %s\n",
                site_file_path().text);
-    if (counts[RESULT_NEEDS_TOGGLE] || counts[RESULT_STILL_FAILING])
+    if (counts[RESULT_NEEDS_TOGGLE] || counts[RESULT_REFUSED] || counts[RESULT_STILL_FAILING])
         return EXIT_FAILURE;
     return counts[RESULT_NOT_AFFECTED] || counts[RESULT_MENDED] ? EXIT_SUCCESS : EXIT_USAGE;
 }
