@@ -31,7 +31,7 @@ manner_of_failure() {
         echo wrong-result
     elif [[ $output == *'witness: a rank crashed'* ]]; then
         echo crash
-    elif grep -Eq 'MPI_ERR_|Fatal error in|Assertion failed in|Aborting with internal error|is not in symmetric space' <<<"$output"; then
+    elif grep -Eq 'MPI_ERR_|Fatal error in|[0-9] FATAL|Assertion failed in|Aborting with internal error|is not in symmetric space' <<<"$output"; then
         echo error
     elif [[ $status == 124 || $output == *'ended by its own timer'* ]]; then
         echo hang

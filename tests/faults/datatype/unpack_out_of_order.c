@@ -8,7 +8,7 @@
  * environment: OMPI_MCA_opal_signal=
  * seconds: 8
  * tries: 10
- * fails by: crash hang
+ * fails by: crash hang error
  * fails on: openmpi-5.0.11
  * idle on: openmpi-4.0.1
  * also fails on: debian-openmpi openmpi-4.1.1 openmpi-4.1.6 openmpi-5.0.5

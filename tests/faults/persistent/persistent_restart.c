@@ -6,7 +6,7 @@
  * fix: persistent-restart
  * ranks: 4
  * seconds: 8
- * fails by: wrong-result
+ * fails by: wrong-result error
  * fails on: debian-mpich
  * healthy on: mpich-4.1.1
  * also fails on: mpich-4.0.3
