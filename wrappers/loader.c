@@ -1,4 +1,5 @@
 /* The exported names that belong to none of the mended libraries. */
+#include "shim/catalogue/bypass.h"
 #include "shim/catalogue/lifecycle.h"
 
 #include <dlfcn.h>
@@ -10,6 +11,7 @@ EXPORT const char mpimend_version[] = MPIMEND_VERSION;
 /* We hold no library open, so what we remember of one must go when it does. */
 EXPORT int dlclose(void *handle)
 {
+    bypass_check_before_dlclose(handle);
     const int result = real_dlclose(handle);
     const int host_errno = errno;
     lifecycle_after_dlclose();

@@ -18,10 +18,7 @@ static json_t *version_json(unsigned version)
 
 static const char *group_of(const struct fix *fix)
 {
-    size_t index = 0;
-    while (all_fixes[index] != fix)
-        index++;
-    return fix_groups[index];
+    return fix_groups[registry_record(fix) - fix_records];
 }
 
 static json_t *row_json(const struct fix *fix)
@@ -38,12 +35,13 @@ static json_t *row_json(const struct fix *fix)
         json_array_append_new(calls, json_string(call.text));
     json_t *details =
         json_sprintf("%s%s%s", fix->repair, fix->limits ? " " : "", fix->limits ? fix->limits : "");
-    return json_pack("{ss ss ss so ss ss ss? ss ss sb sb ss so so ss?}", "id", fix->id, "group",
+    return json_pack("{ss ss ss so ss ss ss? ss ss sb sb sb ss so so ss?}", "id", fix->id, "group",
                      group_of(fix), "summary", fix->summary, "details", details, "cause",
                      fix->cause, "repair", fix->repair, "limits", fix->limits, "harm",
                      harm_name(fix->harm), "scope", scope_name(fix->scope), "opt_in", fix->opt_in,
-                     "probed", fix->probe != NULL, "toggle", toggle_name(fix->id).text, "affects",
-                     ranges, "calls", calls, "upstream", fix->upstream);
+                     "partial", fix->is_partial, "probed", fix->probe != NULL, "toggle",
+                     toggle_name(fix->id).text, "affects", ranges, "calls", calls, "upstream",
+                     fix->upstream);
 }
 
 static void print_item(const char *label, const char *text)

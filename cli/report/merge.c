@@ -32,6 +32,11 @@ static bool is_event(const json_t *record, const char *event)
     return strcmp(record_text(record, "event"), event) == 0;
 }
 
+const char *record_effect(const json_t *record)
+{
+    return is_event(record, "unmended") ? "unmended" : record_text(record, "effect");
+}
+
 /* A finding says more than a repeat count, a whole record more than a cut one, and the lowest rank
  * settles the rest. */
 static bool is_better_example(const json_t *record, const json_t *example)
@@ -56,9 +61,25 @@ static char *group_key(const json_t *record, const char *id)
     return key;
 }
 
+/* Within a job, the gravest effect sorts first. */
+static char *first_mend_key(const json_t *record)
+{
+    static const char *const effects[] = {"unmended", "wrong", "guarded"};
+    size_t order = 0;
+    while (order < sizeof effects / sizeof *effects &&
+           strcmp(effects[order], record_effect(record)) != 0)
+        order++;
+    char *key = NULL;
+    if (asprintf(&key, "%s\n%zu\n%s", record_text(record, "job"), order,
+                 record_text(record, "fix")) < 0)
+        err(REPORT_TROUBLE, "cannot keep a record");
+    return key;
+}
+
 static void add(struct group **groups, json_t *record, const char *id_field, int64_t count)
 {
-    char *key = group_key(record, record_text(record, id_field));
+    char *key = *record_effect(record) ? first_mend_key(record)
+                                       : group_key(record, record_text(record, id_field));
     struct group *group = NULL;
     HASH_FIND_STR(*groups, key, group);
     if (group) {
@@ -90,6 +111,8 @@ void report_merge(struct report *report, json_t *record)
         add(&report->findings, record, "rule", record_number(record, "repeats"));
     else if (is_event(record, "mended") && record_number(record, "calls") > 0)
         add(&report->fixes, record, "fix", record_number(record, "calls"));
+    else if (*record_effect(record))
+        add(&report->first_mends, record, "fix", 1);
 }
 
 static int by_key(const struct group *a, const struct group *b)
@@ -108,6 +131,7 @@ void report_sort(struct report *report)
 {
     sort_groups(&report->findings);
     sort_groups(&report->fixes);
+    sort_groups(&report->first_mends);
 }
 
 static void free_groups(struct group *groups)
@@ -128,4 +152,5 @@ void report_free(struct report *report)
 {
     free_groups(report->findings);
     free_groups(report->fixes);
+    free_groups(report->first_mends);
 }

@@ -71,10 +71,33 @@ static void print_finding(FILE *out, const struct group *group)
     fputs("\n", out);
 }
 
+static void print_first_mend(FILE *out, const struct group *group)
+{
+    const char *effect = record_effect(group->example);
+    if (*record_text(group->example, "job")) {
+        print_field(out, "job ", group->example, "job");
+        fputs(": ", out);
+    }
+    print_text(out, "", group->id);
+    if (strcmp(effect, "unmended") == 0)
+        fputs(": left a call unmended", out);
+    else if (strcmp(effect, "wrong") == 0)
+        fputs(": corrected a call that would have gone wrong", out);
+    else if (strcmp(effect, "guarded") == 0)
+        fputs(": guarded a call that might have gone wrong", out);
+    if (strcmp(effect, "unseen") == 0)
+        fputs(": was active, and cannot see which calls it mends", out);
+    else
+        print_ranks(out, &group->ranks);
+    fputs("\n", out);
+}
+
 void report_print_text(const struct report *report, FILE *out)
 {
     for (const struct group *group = report->findings; group; group = group->hh.next)
         print_finding(out, group);
+    for (const struct group *group = report->first_mends; group; group = group->hh.next)
+        print_first_mend(out, group);
     for (const struct group *group = report->fixes; group; group = group->hh.next) {
         print_text(out, "", group->id);
         print_count(out, ": mended ", group->count, "call");
@@ -116,11 +139,23 @@ static json_t *groups_json(const struct group *groups, const char *id_key, const
     return list;
 }
 
+static json_t *first_mends_json(const struct group *groups)
+{
+    json_t *list = json_array();
+    for (const struct group *group = groups; group; group = group->hh.next)
+        json_array_append_new(list,
+                              json_pack("{ss ss ss so}", "job", record_text(group->example, "job"),
+                                        "fix", group->id, "effect", record_effect(group->example),
+                                        "ranks", ranks_json(&group->ranks)));
+    return list;
+}
+
 json_t *report_json(const struct report *report)
 {
-    return json_pack("{si sI sI sI so so}", "format", REPORT_FORMAT, "logs",
+    return json_pack("{si sI sI sI so so so}", "format", REPORT_FORMAT, "logs",
                      (json_int_t)report->logs, "records", (json_int_t)report->records,
                      "cut_records", (json_int_t)report->cut_records, "findings",
                      groups_json(report->findings, "rule", "count"), "mended",
-                     groups_json(report->fixes, "fix", "calls"));
+                     groups_json(report->fixes, "fix", "calls"), "first_mends",
+                     first_mends_json(report->first_mends));
 }

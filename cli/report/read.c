@@ -17,7 +17,7 @@ struct reader {
     struct report *report;
     const char *name;
     long line;
-    bool saw_record, saw_text_finding, saw_binary, failed;
+    bool saw_record, saw_text_finding, saw_text_mend, saw_binary, failed;
 };
 
 static char *find(char *from, const char *end, const char *text)
@@ -89,6 +89,8 @@ static void read_line(struct reader *reader, char *line, const char *end)
     char *key = find(line, end, version_key);
     if (!key && find(line, end, "mpimend: ") && find(line, end, text_finding))
         reader->saw_text_finding = true;
+    if (!key && find(line, end, "mpimend: ") && find(line, end, " have gone wrong"))
+        reader->saw_text_mend = true;
     while (key) {
         char *start = memrchr(line, '{', (size_t)(key - line));
         line = key + strlen(version_key);
@@ -113,6 +115,10 @@ bool report_read_stream(struct report *report, FILE *stream, const char *name)
         read_line(&reader, line, line + length);
     }
     report->logs++;
+    if (reader.saw_text_mend)
+        warnx("%s tells of mended calls as text, which is left out; run the job with "
+              "MPIMEND_LOG_FORMAT=json",
+              name);
 
     /* None of these may pass for the log of a clean job. */
     if (!feof(stream))

@@ -40,6 +40,7 @@ struct group {
 
 struct report {
     struct group *findings, *fixes;
+    struct group *first_mends; /* by job, effect and fix; the calls that stayed unmended too */
     int64_t logs, records, cut_records;
 };
 
@@ -58,5 +59,7 @@ json_t *report_json(const struct report *report);
 
 /* A record's text field, or "" where it has none. */
 const char *record_text(const json_t *record, const char *key);
+/* "wrong", "guarded" or "unseen" for a first mend; "unmended" for a warning of a fault. */
+const char *record_effect(const json_t *record);
 /* A record's count or line number, or 0 where it has none. */
 int64_t record_number(const json_t *record, const char *key);

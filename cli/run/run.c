@@ -5,6 +5,7 @@
  */
 #include "cli/run/launcher.h"
 #include "cli/run/options.h"
+#include "cli/run/wrapper.h"
 #include "cli/scan/identify.h"
 #include "cli/support/cli.h"
 #include "shim/settings/settings.h"
@@ -136,6 +137,15 @@ static bool is_started_by_name(enum launcher launcher, const char *program)
     return launcher == LAUNCHER_OPEN_MPI && strcmp(basename(program), "java") == 0;
 }
 
+static void add_ourselves(struct words *line)
+{
+    add(line, cli_own_path());
+    add(line, "run");
+    for (char **item = environ; *item; item++)
+        if (is_setting(*item))
+            add(line, cli_format("--inherit=%s", *item));
+}
+
 /* `starts` marks the programs; NULL if they are not known. Launchers other than Open MPI's pass on
  * their whole environment unasked. */
 static struct words reach_each_rank(enum launcher launcher, int argc, char **argv,
@@ -152,11 +162,7 @@ static struct words reach_each_rank(enum launcher launcher, int argc, char **arg
             line.count -= has_dashes;
             export_variables(&line, list);
         } else if (starts && starts[i]) {
-            add(&line, cli_own_path());
-            add(&line, "run");
-            for (char **item = environ; *item; item++)
-                if (is_setting(*item))
-                    add(&line, cli_format("--inherit=%s", *item));
+            add_ourselves(&line);
         }
         add(&line, argv[i]);
     }
@@ -199,6 +205,30 @@ static char **line_for_launcher(enum launcher launcher, int argc, char **argv, b
     return required ? NULL : reach_each_rank(launcher, argc, argv, NULL).at;
 }
 
+/* We look at the wrapped command when the wrapper has set its folder and its environment. */
+static char **line_for_wrapper(int command, char *const *argv)
+{
+    struct words line = {0};
+    for (int i = 0; argv[i]; i++) {
+        if (i == command)
+            add_ourselves(&line);
+        add(&line, argv[i]);
+    }
+    return line.at;
+}
+
+static char **line_for_program(int argc, char **argv, bool required)
+{
+    if (required && !is_reachable(argv[0]))
+        job_fail(EXIT_OURS);
+    const char *doubt = job_is_launched() ? NULL : wrapper_hides_launcher(argc, argv);
+    if (doubt)
+        cli_error("%s%s %s, so some ranks may be bare; put `mpimend run` directly before a "
+                  "launcher that it knows, or before each rank's program",
+                  required ? "a fix is required, and " : "", argv[0], doubt);
+    return doubt && required ? NULL : argv;
+}
+
 static int execute(char **line)
 {
     execvp(line[0], line);
@@ -225,9 +255,10 @@ int command_run(int argc, char **argv)
 
     name_the_program(argv);
     const enum launcher launcher = launcher_of(argv[0]);
-    if (required && !launcher && !is_reachable(argv[0]))
-        job_fail(EXIT_OURS);
-    char **line = launcher ? line_for_launcher(launcher, argc, argv, required) : argv;
+    const int wrapped = wrapper_find_command(argc, argv);
+    char **line = launcher  ? line_for_launcher(launcher, argc, argv, required)
+                  : wrapped ? line_for_wrapper(wrapped, argv)
+                            : line_for_program(argc, argv, required);
     const int status = line && line[0] ? execute(line) : EXIT_OURS;
     if (line != argv)
         free(line);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <link.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,8 +19,8 @@ static const char *judge_contents(struct elf_file *file)
     const GElf_Ehdr *header = &file->header;
 
     if (size >= 2 && memcmp(bytes, "#!", 2) == 0)
-        return "it is a script: scan the program that it starts, or for Python the extension "
-               "module, such as mpi4py's MPI.*.so";
+        return "it is a script, and scan cannot see what is loaded later: scan the program that it "
+               "starts, or for Python the extension module, such as mpi4py's MPI.*.so";
     if (elf_kind(file->elf) == ELF_K_AR)
         return "it is a static library: no preload reaches a program that is linked with it";
     if (size < SELFMAG || memcmp(bytes, ELFMAG, SELFMAG) != 0)
@@ -228,6 +229,41 @@ const char *elf_file_constant(const struct elf_file *file, const char *name)
     if (!find_definition(file, name, &symbol, &home))
         return NULL;
     return text_at(&home, symbol.st_value - home.header.sh_addr);
+}
+
+const void *elf_file_variable(const struct elf_file *file, const char *name, size_t size)
+{
+    GElf_Sym symbol;
+    struct section home;
+    if (!find_definition(file, name, &symbol, &home))
+        return NULL;
+    const size_t offset = symbol.st_value - home.header.sh_addr, room = home.data->d_size;
+    const bool fits = symbol.st_size >= size && offset <= room && size <= room - offset;
+    return fits ? (const char *)home.data->d_buf + offset : NULL;
+}
+
+bool elf_file_binds_late(const struct elf_file *file, const char *pattern)
+{
+    static const char *const lists[] = {".rela.plt", ".rela.dyn"};
+    struct section table, list;
+    GElf_Dyn flags;
+    size_t strings = 0;
+    if (!find_section(file, ".dynsym", &table) ||
+        find_dynamic(file, DT_SYMBOLIC, 0, &flags, &strings) ||
+        (find_dynamic(file, DT_FLAGS, 0, &flags, &strings) && (flags.d_un.d_val & DF_SYMBOLIC)))
+        return false;
+    for (size_t l = 0; l < COUNT_OF(lists); l++) {
+        GElf_Rela entry;
+        const bool exists = find_section(file, lists[l], &list);
+        for (int i = 0; exists && gelf_getrela(list.data, i, &entry); i++) {
+            GElf_Sym symbol;
+            const char *name = symbol_at(file, &table, GELF_R_SYM(entry.r_info), &symbol);
+            if (name && GELF_ST_VISIBILITY(symbol.st_other) == STV_DEFAULT &&
+                fnmatch(pattern, name, 0) == 0)
+                return true;
+        }
+    }
+    return false;
 }
 
 const char *elf_file_next_import(const struct elf_file *file, size_t *cursor)

@@ -32,6 +32,12 @@ bool elf_file_defines(const struct elf_file *file, const char *name);
 /* The text of a `const char name[]` that the file defines, or NULL. */
 const char *elf_file_constant(const struct elf_file *file, const char *name);
 
+/* The first value of a variable that the file defines, or NULL if it has fewer bytes. */
+const void *elf_file_variable(const struct elf_file *file, const char *name, size_t size);
+
+/* As object_binds_late. */
+bool elf_file_binds_late(const struct elf_file *file, const char *pattern);
+
 /* Each function that the file takes from another. Start with *cursor at 0; NULL ends. */
 const char *elf_file_next_import(const struct elf_file *file, size_t *cursor);
 

@@ -76,7 +76,7 @@ static void describe(struct library *library, enum library_kind kind, const char
                      const char *version)
 {
     library->kind = kind;
-    library->version = version ? version_parse(version) : 0;
+    library_set_version(library, version ? version : "");
     snprintf(library->title, sizeof library->title, "%s %s", name,
              version ? version : "of an unknown version");
 }
@@ -84,10 +84,13 @@ static void describe(struct library *library, enum library_kind kind, const char
 static void describe_mpi(const struct elf_file *file, struct library *library)
 {
     const char *open_mpi = elf_file_constant(file, "ompi_version_string");
-    describe(library, open_mpi ? LIBRARY_OPEN_MPI : LIBRARY_UNKNOWN,
-             open_mpi ? "Open MPI" : "an MPI", open_mpi);
+    if (open_mpi) {
+        open_mpi_describe(library, LIBRARY_OPEN_MPI, open_mpi);
+        return;
+    }
+    describe(library, LIBRARY_UNKNOWN, "an MPI", NULL);
     /* MPICH's descendants have the same strings under a banner of their own. */
-    if (!open_mpi && count_texts(file, "MPICH Version:"))
+    if (count_texts(file, "MPICH Version:"))
         describe_mpich(file, library);
 }
 
@@ -101,19 +104,54 @@ static bool holds_static_mpi(const struct elf_file *file)
             count_texts(file, "MPIR_CVAR_") > MANY);
 }
 
-bool identify_file(const struct elf_file *file, enum api api, struct library *library)
+static const struct library_files *files_of(const struct library *library)
 {
+    return (const struct library_files *)library;
+}
+
+static const struct elf_file *file_that_defines(const struct library *library, const char *name)
+{
+    const struct library_files *files = files_of(library);
+    if (elf_file_defines(&files->module->file, name))
+        return &files->module->file;
+    for (const struct module *module = files->process->modules; module; module = module->next)
+        if (module->path && elf_file_defines(&module->file, name))
+            return &module->file;
+    return NULL;
+}
+
+static bool defines(const struct library *library, const char *name)
+{
+    return file_that_defines(library, name) != NULL;
+}
+
+static const void *variable(const struct library *library, const char *name, size_t size)
+{
+    const struct elf_file *file = file_that_defines(library, name);
+    return file ? elf_file_variable(file, name, size) : NULL;
+}
+
+static bool binds_late(const struct library *library, const char *pattern)
+{
+    return elf_file_binds_late(&files_of(library)->module->file, pattern);
+}
+
+bool identify_module(struct library_files *files, enum api api)
+{
+    static const struct library_reader in_files = {defines, variable, binds_late};
+    const struct elf_file *file = &files->module->file;
+    struct library *const library = &files->library;
     const char *anchor = api_facts(api)->anchor;
     if (!elf_file_defines(file, anchor) && !(api == API_MPI && holds_static_mpi(file)))
         return false;
 
-    *library = (struct library){.api = api};
+    *library = (struct library){.api = api, .reader = &in_files};
     switch (api) {
     case API_OPAL:
-        describe(library, LIBRARY_OPAL, "Open MPI's OPAL", elf_file_constant(file, anchor));
+        open_mpi_describe(library, LIBRARY_OPAL, elf_file_constant(file, anchor));
         break;
     case API_SHMEM:
-        describe(library, LIBRARY_OSHMEM, "Open MPI's OpenSHMEM", elf_file_constant(file, anchor));
+        open_mpi_describe(library, LIBRARY_OSHMEM, elf_file_constant(file, anchor));
         break;
     case API_FABRIC:
         describe(library, LIBRARY_LIBFABRIC, "libfabric", sole_release(file));

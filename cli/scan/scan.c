@@ -10,15 +10,18 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: mpimend scan [--json] PROGRAM|LIBRARY|PREFIX...\n"
-    "       mpimend scan [--json] --root DIR [PROGRAM|LIBRARY|PREFIX...]\n\n"
-    "Name the MPI, OpenSHMEM, libfabric and UCX that a program would load, and their faults.\n"
+    "usage: mpimend scan [--all] [--json] PROGRAM|LIBRARY|PREFIX...\n"
+    "       mpimend scan [--all] [--json] --root DIR [PROGRAM|LIBRARY|PREFIX...]\n\n"
+    "Name the MPI, OpenSHMEM, libfabric and UCX that a program would load, their faults,\n"
+    "and what to do about them. "
     "Files are only read: nothing is run.\n\n"
+    "  --all        list every fault, and not only those of calls that the program imports\n"
     "  --root DIR   look inside a container's tree; with no other argument, at all of it\n"
     "  --json       an array, with an object for each argument\n\n"
     "Exit status: 0 nothing is affected, 1 a fault is present, 2 an argument cannot be read,\n"
     "3 no fault is certain but one is possible.\n";
 
+enum output { IMPORTED_FAULTS, ALL_FAULTS, JSON };
 enum verdict { HEALTHY, UNSURE, AFFECTED, UNREADABLE };
 
 static const int exit_statuses[] = {
@@ -29,11 +32,11 @@ static enum verdict verdict_of(const struct survey *survey)
     enum presence worst = survey->is_incomplete ? FAULT_POSSIBLE : FAULT_ABSENT;
     for (const struct found_library *found = survey->libraries; found; found = found->next)
         for (size_t i = 0; all_fixes[i]; i++)
-            if (fault_presence(all_fixes[i], &found->library) > worst)
-                worst = fault_presence(all_fixes[i], &found->library);
+            if (found->judgements[i].presence > worst)
+                worst = found->judgements[i].presence;
     if (survey->error)
         return UNREADABLE;
-    return worst == FAULT_PRESENT ? AFFECTED : worst == FAULT_POSSIBLE ? UNSURE : HEALTHY;
+    return worst == FAULT_PRESENT ? AFFECTED : worst == FAULT_ABSENT ? HEALTHY : UNSURE;
 }
 
 static bool exists(const char *root, const char *path)
@@ -59,7 +62,7 @@ static char *locate(const char *root, const char *name)
     return cli_format("%s", name);
 }
 
-static enum verdict scan_one(const char *root, const char *name, json_t *results)
+static enum verdict scan_one(const char *root, const char *name, json_t *results, bool shows_all)
 {
     char *target = locate(root, name);
     struct survey survey = survey_make(root, target);
@@ -68,7 +71,7 @@ static enum verdict scan_one(const char *root, const char *name, json_t *results
     if (results)
         json_array_append_new(results, survey_json(&survey));
     else if (!survey.error)
-        survey_print(&survey);
+        survey_print(&survey, shows_all);
     fflush(stdout);
 
     const enum verdict verdict = verdict_of(&survey);
@@ -77,12 +80,12 @@ static enum verdict scan_one(const char *root, const char *name, json_t *results
     return verdict;
 }
 
-static int scan_all(const char *root, char *const *names, bool json)
+static int scan_all(const char *root, char *const *names, enum output output)
 {
-    json_t *results = json ? json_array() : NULL;
+    json_t *results = output == JSON ? json_array() : NULL;
     enum verdict worst = HEALTHY;
     for (; *names; names++) {
-        const enum verdict verdict = scan_one(root, *names, results);
+        const enum verdict verdict = scan_one(root, *names, results, output == ALL_FAULTS);
         worst = verdict > worst ? verdict : worst;
     }
     if (results)
@@ -90,7 +93,7 @@ static int scan_all(const char *root, char *const *names, bool json)
     return exit_statuses[worst];
 }
 
-static int scan_in_root(const char *folder, char *const *names, bool json)
+static int scan_in_root(const char *folder, char *const *names, enum output output)
 {
     char root[PATH_MAX], *inside = cli_format("%s/.", folder);
     const bool is_folder = *folder && realpath(inside, root) && access(inside, X_OK) == 0;
@@ -101,30 +104,33 @@ static int scan_in_root(const char *folder, char *const *names, bool json)
         return EXIT_USAGE;
     }
     return scan_all(strcmp(root, "/") == 0 ? "" : root, *names ? names : (char *[]){"/", NULL},
-                    json);
+                    output);
 }
 
 int command_scan(int argc, char **argv)
 {
-    static const struct option options[] = {{"help", no_argument, NULL, 'h'},
+    static const struct option options[] = {{"all", no_argument, NULL, 'a'},
+                                            {"help", no_argument, NULL, 'h'},
                                             {"json", no_argument, NULL, 'j'},
                                             {"root", required_argument, NULL, 'r'},
                                             {0}};
     const char *root = NULL;
-    bool json = false;
+    enum output output = IMPORTED_FAULTS;
     for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         if (option == 'h')
             return fputs(usage, stdout), EXIT_SUCCESS;
         if (option == 'j')
-            json = true;
+            output = JSON;
+        else if (option == 'a')
+            output = output == JSON ? JSON : ALL_FAULTS;
         else if (option == 'r')
             root = optarg;
         else
             return cli_option_error(option, argv);
     }
     if (root)
-        return scan_in_root(root, argv + optind, json);
+        return scan_in_root(root, argv + optind, output);
     if (optind == argc)
         return cli_usage_error("scan", "name a program, a library or a prefix");
-    return scan_all("", argv + optind, json);
+    return scan_all("", argv + optind, output);
 }

@@ -1,145 +1,120 @@
-/* A survey, as text and as JSON. */
-#include "cli/scan/survey.h"
-
-#include "cli/scan/imports.h"
-#include "shim/catalogue/registry.h"
+/* A survey as text: how bad it is, which faults matter most, and then what to do. */
+#include "cli/scan/advice.h"
+#include "cli/support/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static const struct outlook {
-    const char *word;
-    const char *meaning; /* NULL where the word says all */
-} mended = {"mended", NULL},
-  job_wide = {"job-wide", "mended once every rank has the preload: put `mpimend run` before the "
-                          "launcher"},
-  opt_in = {"opt-in", "mended only with its own toggle on: see `mpimend list ID`"},
-  turned_off = {"turned off", "by a setting: see `mpimend config`"},
-  no_fix = {"no fix",
-            "no preload can mend it safely; MPIMEND_CHECK=on warns a job that is affected"},
-  unreachable = {"unreachable", NULL};
-
-static const struct outlook *outlook_of(const struct fix *fix, const struct found_library *found)
+static void print_counts(const struct survey *survey, const struct faults *faults)
 {
-    const enum toggle own = settings_toggle(fix->id);
-    if (found->is_unreachable)
-        return &unreachable;
-    if (fix->scope == SCOPE_UNMENDED)
-        return &no_fix;
-    if (registry_plan(fix, &found->library, true) == FIX_ACTIVE)
-        return &mended;
-    if (fix->opt_in && own == TOGGLE_UNSET)
-        return &opt_in;
-    return (own == TOGGLE_UNSET ? settings()->fix : own) == TOGGLE_OFF ? &turned_off : &job_wide;
-}
-
-/* What the text of one survey has used, and must explain at its foot. */
-struct legend {
-    bool import, possible;
-    const struct outlook *outlooks[6];
-};
-
-static void print_fault(const struct survey *survey, const struct found_library *found,
-                        const struct fix *fix, struct legend *legend)
-{
-    const struct outlook *outlook = outlook_of(fix, found), **slot = legend->outlooks;
-    const bool imported = imports_reach(survey->imports, fix);
-    const bool possible = fault_presence(fix, &found->library) == FAULT_POSSIBLE;
-    printf("   %c%c %-*s  %-12s  %s%-11s%s  %s\n", possible ? '?' : ' ', imported ? '*' : ' ',
-           widest_id(), fix->id, harm_name(fix->harm),
-           cli_colour(outlook == &mended ? COLOUR_GREEN : COLOUR_YELLOW), outlook->word,
-           cli_colour(COLOUR_NONE), fix->summary);
-
-    legend->import |= imported;
-    legend->possible |= possible;
-    while (*slot && *slot != outlook)
-        slot++;
-    *slot = outlook;
-}
-
-static void print_library(const struct survey *survey, const struct found_library *found,
-                          struct legend *legend)
-{
-    printf("  %s: %s%s\n", found->library.title, found->path,
-           found->is_optional ? " (through Open MPI's components)" : "");
-    bool is_healthy = library_is_known(&found->library);
-    for (size_t i = 0; all_fixes[i]; i++)
-        if (fault_presence(all_fixes[i], &found->library) != FAULT_ABSENT) {
-            print_fault(survey, found, all_fixes[i], legend);
-            is_healthy = false;
-        }
-    if (is_healthy)
-        puts("      no known fault");
-}
-
-static void print_legend(const struct legend *legend)
-{
-    if (legend->import)
-        puts("  *: it imports some form of an affected call");
-    if (legend->possible)
-        puts("  ?: only some builds or machines have this fault: run `mpimend selftest` to find "
-             "out");
-    for (size_t i = 0; i < COUNT_OF(legend->outlooks) && legend->outlooks[i]; i++)
-        if (legend->outlooks[i]->meaning)
-            printf("  %s: %s\n", legend->outlooks[i]->word, legend->outlooks[i]->meaning);
-}
-
-void survey_print(const struct survey *survey)
-{
-    struct legend legend = {0};
-    printf("%s%s%s\n", cli_colour(COLOUR_BOLD), survey->target, cli_colour(COLOUR_NONE));
-    for (const struct found_library *found = survey->libraries; found; found = found->next)
-        print_library(survey, found, &legend);
-    if (!survey->libraries)
-        puts("  no MPI, OpenSHMEM, libfabric or UCX found. If it opens one later, as Python does, "
-             "scan that plug-in");
-    print_legend(&legend);
-    for (const struct note *warning = survey->warnings; warning; warning = warning->next)
-        printf("  %swarning%s: %s\n", cli_colour(COLOUR_RED), cli_colour(COLOUR_NONE),
-               warning->text);
-}
-
-/* A path is any bytes, and JSON is UTF-8. */
-static json_t *text_json(const char *text)
-{
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    char *ascii = cli_format("%s", text);
-    for (char *byte = ascii; *byte; byte++)
-        if (*byte & 0x80)
-            *byte = '?';
-    string = json_string(ascii);
-    free(ascii);
-    return string;
-}
-
-static json_t *library_json(const struct survey *survey, const struct found_library *found)
-{
-    json_t *faults = json_array();
-    for (size_t i = 0; all_fixes[i]; i++) {
-        const struct fix *fix = all_fixes[i];
-        const enum presence presence = fault_presence(fix, &found->library);
-        if (presence != FAULT_ABSENT)
-            json_array_append_new(faults,
-                                  json_pack("{ss ss ss ss sb sb}", "id", fix->id, "harm",
-                                            harm_name(fix->harm), "summary", fix->summary,
-                                            "outlook", outlook_of(fix, found)->word, "certain",
-                                            presence == FAULT_PRESENT, "imported",
-                                            imports_reach(survey->imports, fix)));
+    static const char *const plurals[] = {[HARM_WRONG_RESULT] = "wrong results",
+                                          [HARM_CRASH] = "crashes",
+                                          [HARM_HANG] = "hangs",
+                                          [HARM_ERROR] = "false errors"};
+    char *harms = NULL;
+    for (enum harm harm = HARM_WRONG_RESULT; harm <= HARM_ERROR; harm++) {
+        size_t count = 0;
+        for (size_t i = 0; i < faults->count; i++)
+            count += faults->items[i].fix->harm == harm;
+        if (count)
+            text_append(&harms, ", ", "%zu %s", count,
+                        count == 1 ? harm_name(harm) : plurals[harm]);
     }
-    return json_pack("{so so sb sb so}", "title", text_json(found->library.title), "path",
-                     text_json(found->path), "known", library_is_known(&found->library), "optional",
-                     found->is_optional, "faults", faults);
+    text_print(2, 2, "%zu known fault%s: %s.", faults->count, plural(faults->count), harms);
+    free(harms);
+    if (json_object_size(survey->imports))
+        text_print(2, 2, "%zu of them concern%s calls that it imports.", faults->imported,
+                   faults->imported == 1 ? "s" : "");
 }
 
-json_t *survey_json(const struct survey *survey)
+static bool has_rival(const struct survey *survey, const struct library *library)
 {
-    json_t *libraries = json_array(), *warnings = json_array();
     for (const struct found_library *found = survey->libraries; found; found = found->next)
-        json_array_append_new(libraries, library_json(survey, found));
+        if (found->library.api == library->api && strcmp(found->library.title, library->title) != 0)
+            return true;
+    return false;
+}
+
+static void print_fault(const struct survey *survey, const struct fault *fault, bool marks_imports)
+{
+    static const char *const prospects[] = {[CAN_BE_MENDED] = "can be mended",
+                                            [CAN_BE_PARTLY_MENDED] = "can be partly mended",
+                                            [STAYS_UNMENDED] = "stays unmended"};
+    const struct fix *fix = fault->fix;
+    const enum prospect prospect = fault_prospect(fault);
+    const char *const words =
+        prospect == STAYS_UNMENDED && fault->judgement.obstacle == OBSTACLE_OPT_IN
+            ? "opt-in"
+            : prospects[prospect];
+    const int columns = 4 + widest_id() + 2 + 12 + 2 + (int)strlen(prospects[CAN_BE_PARTLY_MENDED]);
+    printf(" %c%c ", fault->judgement.presence == FAULT_POSSIBLE ? '?' : ' ',
+           marks_imports && fault->is_imported ? '*' : ' ');
+    if (columns <= text_width())
+        printf("%-*s  %-12s  ", widest_id(), fix->id, harm_name(fix->harm));
+    else
+        printf("%s\n      %s, ", fix->id, harm_name(fix->harm));
+    printf("%s%s%s\n", cli_colour(prospect == CAN_BE_MENDED ? COLOUR_GREEN : COLOUR_YELLOW), words,
+           cli_colour(COLOUR_NONE));
+    if (has_rival(survey, fault->library))
+        text_print(6, 6, "%s, in %s", fix->summary, fault->library->title);
+    else
+        text_print(6, 6, "%s", fix->summary);
+}
+
+static void print_faults(const struct survey *survey, const struct faults *faults)
+{
+    const bool marks_imports = faults->imported && faults->shown > faults->imported;
+    bool has_possible = false;
+    putchar('\n');
+    for (const struct fault *fault = faults->items; fault < faults->items + faults->count; fault++)
+        if (fault->is_shown) {
+            print_fault(survey, fault, marks_imports);
+            has_possible |= fault->judgement.presence == FAULT_POSSIBLE;
+        }
+    if (faults->shown < faults->count)
+        text_print(2, 2, "--all shows %zu more.", faults->count - faults->shown);
+    if (marks_imports)
+        text_print(2, 5, "*: it imports some form of an affected call");
+    if (has_possible)
+        text_print(
+            2, 5,
+            "?: only some builds or machines have this fault: run `mpimend selftest` to find out");
+}
+
+static bool has_mpi(const struct survey *survey)
+{
+    for (const struct found_library *found = survey->libraries; found; found = found->next)
+        if (found->library.api == API_MPI)
+            return true;
+    return false;
+}
+
+void survey_print(const struct survey *survey, bool shows_all)
+{
+    struct faults faults = faults_of(survey, shows_all);
+    text_heading(survey->target);
+    if (survey->is_incomplete)
+        text_print(2, 2, "It may have faults that scan cannot see: read the warnings below.");
+    else if (survey->libraries && !faults.count)
+        text_print(2, 2, "No known fault.");
+    if (faults.count) {
+        print_counts(survey, &faults);
+        print_faults(survey, &faults);
+    }
+    if (survey->libraries) {
+        putchar('\n');
+        text_heading("Libraries");
+    }
+    for (const struct found_library *found = survey->libraries; found; found = found->next)
+        text_print(2, 6, "%s: %s%s", found->library.title, found->path,
+                   found->is_optional ? " (through Open MPI's components)" : "");
+    if (!survey->libraries || (survey->is_program && !has_mpi(survey)))
+        text_print(2, 2,
+                   "No MPI%s found. scan cannot see what is loaded later, as Python loads mpi4py. "
+                   "Scan that plug-in, or the MPI library itself.",
+                   survey->libraries ? "" : ", OpenSHMEM, libfabric or UCX");
     for (const struct note *warning = survey->warnings; warning; warning = warning->next)
-        json_array_append_new(warnings, text_json(warning->text));
-    return json_pack("{so ss? so so}", "target", text_json(survey->target), "error", survey->error,
-                     "libraries", libraries, "warnings", warnings);
+        text_print(2, 6, "warning: %s", warning->text);
+    if (faults.count)
+        advice_print(survey, &faults);
+    free(faults.items);
 }

@@ -4,6 +4,7 @@
 #include "cli/scan/imports.h"
 #include "cli/scan/process.h"
 #include "cli/scan/tree.h"
+#include "shim/catalogue/registry.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -29,46 +30,57 @@ static void add_note(struct note **notes, char *text)
     (*notes)->text = text;
 }
 
-enum presence fault_presence(const struct fix *fix, const struct library *library)
+static struct judgement *judge_all(const struct library *library, bool is_unreachable)
 {
-    if (fix->scope == SCOPE_SOURCE || !fix_affects(fix, library))
-        return FAULT_ABSENT;
-    /* A probe calls the library, and a scan runs nothing. */
-    return fix->probe ? FAULT_POSSIBLE : FAULT_PRESENT;
+    struct judgement *judgements = cli_allocate(count_fixes() * sizeof *judgements);
+    for (size_t i = 0; all_fixes[i]; i++) {
+        judgements[i] = fix_judge(all_fixes[i], library, fault_presence(all_fixes[i], library));
+        if (is_unreachable)
+            judgements[i] = judgement_refused(judgements[i], OBSTACLE_UNREACHABLE,
+                                              "no preload reaches this program's calls");
+    }
+    return judgements;
 }
 
-static void add_library(struct survey *survey, struct found_library found, const char *path)
+static void add_library(struct survey *survey, const struct library_files *files,
+                        bool is_unreachable)
 {
+    const struct module *module = files->module;
     struct found_library **end = &survey->libraries;
     for (; *end; end = &(*end)->next)
-        if ((*end)->library.api == found.library.api && strcmp((*end)->path, path) == 0) {
-            (*end)->is_optional = (*end)->is_optional && found.is_optional;
+        if ((*end)->library.api == files->library.api &&
+            strcmp((*end)->path, module->real_path) == 0) {
+            (*end)->is_optional = (*end)->is_optional && module->is_optional;
             return;
         }
-    found.path = cli_format("%s", path);
-    *end = cli_allocate(sizeof found);
-    **end = found;
+    *end = cli_allocate(sizeof **end);
+    **end = (struct found_library){.library = files->library,
+                                   .path = cli_format("%s", module->real_path),
+                                   .is_optional = module->is_optional,
+                                   .judgements = judge_all(&files->library, is_unreachable)};
+    (*end)->library.reader = NULL;
 }
 
-static void add_libraries(struct survey *survey, const struct module *module, bool is_unreachable)
+static void add_libraries(struct survey *survey, const struct process *process,
+                          const struct module *module, bool is_unreachable)
 {
     const bool is_static = elf_file_is_program(&module->file) && !module->needed_by;
     for (enum api api = 0; api < API_COUNT; api++) {
-        struct found_library found = {.is_optional = module->is_optional,
-                                      .is_unreachable = is_unreachable || is_static};
-        if (!identify_file(&module->file, api, &found.library))
+        struct library_files found = {.process = process, .module = module};
+        if (!identify_module(&found, api))
             continue;
-        add_library(survey, found, module->real_path);
+        add_library(survey, &found, is_unreachable || is_static);
         if (is_static)
             add_note(&survey->warnings,
                      cli_format("%s is linked in statically, where no preload can reach it: link "
                                 "the program with the shared library",
                                 api_facts(api)->name));
         else if (!library_is_known(&found.library))
-            add_note(&survey->warnings,
-                     cli_format("%s is not a release that mpimend knows, and is passed through: "
-                                "`mpimend selftest` shows which faults it has",
-                                module->real_path));
+            add_note(
+                &survey->warnings,
+                cli_format("this is not a release that mpimend knows, so it is passed through: "
+                           "%s. `mpimend selftest` shows which faults it has",
+                           module->real_path));
         survey->is_incomplete |= !library_is_known(&found.library);
     }
 }
@@ -80,10 +92,11 @@ static const char *add_file(struct survey *survey, const char *root, const char 
     const char *obstacle = problem ? NULL : elf_file_why_no_preload(&process.modules->file);
     if (obstacle)
         add_note(&survey->warnings, cli_format("%s", obstacle));
+    survey->is_program = !problem && elf_file_is_program(&process.modules->file);
 
     for (const struct module *module = process.modules; module && !problem; module = module->next) {
         if (module->path) {
-            add_libraries(survey, module, obstacle != NULL);
+            add_libraries(survey, &process, module, obstacle != NULL);
             if (!module->is_optional)
                 imports_add(survey->imports, &module->file, basename(module->real_path));
         } else if (!module->is_optional) {
@@ -140,7 +153,7 @@ static void add_folder(struct survey *survey, const char *root, char *folder)
 
 struct survey survey_make(const char *root, const char *target)
 {
-    struct survey survey = {.target = target, .imports = json_object()};
+    struct survey survey = {.root = root, .target = target, .imports = json_object()};
     struct stat status;
     char *real = tree_resolve(root, target);
     if (real && stat(real, &status) == 0 && S_ISDIR(status.st_mode))
@@ -156,6 +169,7 @@ void survey_release(struct survey *survey)
     for (struct found_library *found = survey->libraries, *next; found; found = next) {
         next = found->next;
         free(found->path);
+        free(found->judgements);
         free(found);
     }
     for (struct note *note = survey->warnings, *next; note; note = next) {

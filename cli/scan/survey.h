@@ -6,8 +6,8 @@
 struct found_library {
     struct library library;
     char *path;
-    bool is_optional;    /* loaded only if Open MPI opens the component that needs it */
-    bool is_unreachable; /* by any preload */
+    bool is_optional;             /* loaded only if Open MPI opens the component that needs it */
+    struct judgement *judgements; /* in the order of all_fixes */
     struct found_library *next;
 };
 
@@ -17,11 +17,12 @@ struct note {
 };
 
 struct survey {
-    const char *target;
+    const char *root, *target;
     const char *error; /* why it could not be read, or NULL */
     struct found_library *libraries;
     struct note *warnings;
     json_t *imports;
+    bool is_program;
     bool is_incomplete; /* it may have faults that the scan cannot see */
 };
 
@@ -29,10 +30,5 @@ struct survey {
 struct survey survey_make(const char *root, const char *target);
 void survey_release(struct survey *survey);
 
-/* In the order of their gravity. */
-enum presence { FAULT_ABSENT, FAULT_POSSIBLE, FAULT_PRESENT };
-
-enum presence fault_presence(const struct fix *fix, const struct library *library);
-
-void survey_print(const struct survey *survey);
+void survey_print(const struct survey *survey, bool shows_all);
 json_t *survey_json(const struct survey *survey);

@@ -154,8 +154,11 @@ static enum result mend(const struct workspace *workspace, const struct reproduc
         return RESULT_STILL_FAILING;
     }
     if (!fix->opt_in && attempt(workspace, reproducer, MENDED, proof) == PASSES) {
-        snprintf(proof->remark, sizeof proof->remark, "%s",
-                 fix->scope == SCOPE_JOB ? "job-wide: put `mpimend run` before the launcher" : "");
+        const bool is_job_wide = fix->scope == SCOPE_JOB || fix->has_job_wide_part;
+        snprintf(proof->remark, sizeof proof->remark, "%s%s%s",
+                 is_job_wide ? "job-wide: put `mpimend run` before the launcher" : "",
+                 is_job_wide && fix->is_partial ? "; " : "",
+                 fix->is_partial ? "some other cases are not: see `mpimend list ID`" : "");
         return RESULT_MENDED;
     }
     const enum outcome forced = attempt(workspace, reproducer, FORCED, proof);

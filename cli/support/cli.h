@@ -4,6 +4,7 @@
 #include "shim/catalogue/fix.h"
 
 #include <jansson.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 enum { EXIT_USAGE = 2 };
@@ -30,6 +31,7 @@ int cli_option_error(int refusal, char *const *argv);
 void *cli_allocate(size_t size);
 void *cli_resize(void *memory, size_t size);
 PRINTF_LIKE(1, 2) char *cli_format(const char *format, ...);
+PRINTF_LIKE(1, 0) char *cli_format_list(const char *format, va_list arguments);
 
 enum colour { COLOUR_NONE, COLOUR_BOLD, COLOUR_RED, COLOUR_GREEN, COLOUR_YELLOW };
 
@@ -51,6 +53,8 @@ char *cli_data_path(const char *installed, const char *in_checkout);
 const char *harm_name(enum harm harm);
 const char *scope_name(enum fix_scope scope);
 char *affected_text(const struct fix *fix);
+
+size_t count_fixes(void);
 
 /* The length of the longest id, for a column of them. */
 int widest_id(void);

@@ -29,7 +29,7 @@ void *cli_resize(void *memory, size_t size)
     return memory;
 }
 
-PRINTF_LIKE(1, 0) static char *format_list(const char *format, va_list arguments)
+char *cli_format_list(const char *format, va_list arguments)
 {
     char *text;
     if (vasprintf(&text, format, arguments) < 0)
@@ -41,7 +41,7 @@ char *cli_format(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_list(format, arguments);
+    char *text = cli_format_list(format, arguments);
     va_end(arguments);
     return text;
 }
@@ -50,7 +50,7 @@ void cli_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_list(format, arguments);
+    char *text = cli_format_list(format, arguments);
     va_end(arguments);
     fprintf(stderr, "mpimend: %s\n", text);
     free(text);
@@ -60,7 +60,7 @@ int cli_usage_error(const char *command, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_list(format, arguments);
+    char *text = cli_format_list(format, arguments);
     va_end(arguments);
     cli_error("%s (see `mpimend %s --help`)", text, command);
     free(text);

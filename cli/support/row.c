@@ -43,6 +43,8 @@ char *affected_text(const struct fix *fix)
         fprintf(text, "%s%s", range > fix->affects ? "; " : "", library_kind_name(range->library));
         put_version(text, "from", range->since);
         put_version(text, "before", range->fixed_in);
+        if (range->is_opt_in)
+            fputs(" (opt-in)", text);
     }
     if (fix->probe)
         fputs(" (only if a test of the library shows the fault)", text);
@@ -57,6 +59,14 @@ const struct fix *cli_find_fix(const char *id)
     if (!fix)
         cli_error("there is no fix called %s; did you mean %s?", id, nearest_fix_id(id, &distance));
     return fix;
+}
+
+size_t count_fixes(void)
+{
+    size_t count = 0;
+    while (all_fixes[count])
+        count++;
+    return count;
 }
 
 int widest_id(void)

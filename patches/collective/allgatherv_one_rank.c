@@ -8,7 +8,7 @@ static bool meets_the_fault(const struct collective_call *call)
 {
     return call->sendbuf != MPI_IN_PLACE && comm_size(call->comm) == 1 &&
            !comm_is_inter(call->comm) && call->rdispls.wide && call->recvbuf != MPI_IN_PLACE &&
-           call->recvtype != MPI_DATATYPE_NULL &&
+           call->recvtype != MPI_DATATYPE_NULL && call->sendcount > 0 &&
            mpi_counts_at(call->rdispls, call->symbol->large, 0) != 0;
 }
 
@@ -33,6 +33,7 @@ const struct fix allgatherv_one_rank = {
     .upstream = "https://github.com/pmodels/mpich/pull/6374",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}),
     .hooks = HOOKS(ON_FORMS(Allgatherv, BLOCKING | NONBLOCKING, move_the_buffer)),
 };

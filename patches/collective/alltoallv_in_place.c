@@ -38,12 +38,10 @@ static int claim_the_largest(struct collective_call *call, const struct step *ne
     return error;
 }
 
-/* Other libraries may send a rank its own block. */
-static const char *prepare(const struct library *library)
+/* Other libraries may send a rank its own block, and so may a pre-release of 4.1.2. */
+static bool skips_own_block(const struct library *library)
 {
-    const bool skips_own_block =
-        library_is(library, LIBRARY_OPEN_MPI) && library->version >= VERSION(4, 1, 2);
-    return skips_own_block ? NULL : "this library has another in-place algorithm";
+    return library->version >= VERSION(4, 1, 2) + library->is_prerelease;
 }
 
 const struct fix alltoallv_in_place = {
@@ -59,6 +57,8 @@ const struct fix alltoallv_in_place = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 2), .fixed_in = VERSION(4, 1, 3)}),
-    .prepare = prepare,
+    .needs = NEEDS({.library = LIBRARY_OPEN_MPI,
+                    .holds = skips_own_block,
+                    .otherwise = "this library has another in-place algorithm"}),
     .hooks = HOOKS(ON_FORMS(Alltoallv, BLOCKING, claim_the_largest)),
 };

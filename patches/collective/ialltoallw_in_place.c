@@ -151,11 +151,6 @@ static int watch(struct collective_call *call, const struct step *next)
     return exchange_packed(call, next, size);
 }
 
-static const char *prepare(const struct library *library)
-{
-    return library_is(library, LIBRARY_MPICH) ? NULL : "this fix works only with MPICH";
-}
-
 const struct fix ialltoallw_in_place = {
     .id = "ialltoallw-in-place",
     .summary = "MPI_Ialltoallw with MPI_IN_PLACE fails where the datatypes differ in size",
@@ -168,8 +163,9 @@ const struct fix ialltoallw_in_place = {
     .upstream = "https://github.com/pmodels/mpich/commit/bc0a4984f6",
     .harm = HARM_ERROR,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 1)}),
-    .prepare = prepare,
+    .needs = NEEDS(NEED_MPICH),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FORMS(Alltoallw, NONBLOCKING | PERSISTENT, watch)),
 };

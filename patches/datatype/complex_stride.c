@@ -36,8 +36,6 @@ static int commit_as_bytes(struct opal_datatype *type)
 
 static const char *prepare(const struct library *library)
 {
-    if (library->version < VERSION(5, 0, 0))
-        return "this fix works only with Open MPI 5";
     return opal_layout_probe(&layout, library);
 }
 
@@ -53,7 +51,10 @@ const struct fix complex_stride = {
     .calls = "MPI_Type_commit",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_OPAL, .since = VERSION(5, 0, 0)}),
+    .needs = NEEDS({.since = VERSION(5, 0, 0), .otherwise = "this fix works only with Open MPI 5"},
+                   NEED_RELEASE_BUILD),
     .prepare = prepare,
     .hooks = HOOKS(INSTEAD_OF(opal_datatype_commit, commit_as_bytes)),
 };

@@ -21,11 +21,13 @@ const struct fix external32_long = {
     .upstream = "https://github.com/open-mpi/ompi/pull/9088",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .opt_in = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(4, 0, 7)},
                       {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 2)},
                       {LIBRARY_MPICH, .since = VERSION(3, 0, 0), .fixed_in = VERSION(4, 0, 0)},
                       {LIBRARY_MPICH_CH3, .since = VERSION(4, 0, 0)}),
+    .needs = NEEDS(NEED_ROMIOS_CALLS),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_EXTERNAL32(convert_longs)),
 };

@@ -28,6 +28,7 @@ const struct fix external32_scalars = {
     .opt_in = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)},
                       {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
+    .needs = NEEDS(NEED_ROMIOS_CALLS),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_EXTERNAL32(convert_scalars)),
 };

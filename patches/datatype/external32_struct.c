@@ -31,9 +31,11 @@ const struct fix external32_struct = {
     .upstream = "https://github.com/open-mpi/ompi/issues/7851",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(4, 0, 6)},
                       {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 1)},
                       {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
+    .needs = NEEDS(NEED_ROMIOS_CALLS),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_EXTERNAL32(convert_members)),
 };

@@ -53,14 +53,15 @@ const struct fix pack_bottom = {
     .cause = "MPICH's bindings treat MPI_BOTTOM as a null pointer.",
     .repair = "The call gets the address of the data, and a datatype that is shifted back by the "
               "same amount.",
-    .limits = "Later releases still refuse counts above 1, and the external32 calls. They fail "
-              "only in rare cases, with an error message, so the fix is off there by default. Set "
-              "MPIMEND_FIX_PACK_BOTTOM=on if you need it.",
+    .limits =
+        "From 4.1 on, MPICH refuses only counts above 1, and the external32 calls. That is rare "
+        "and gives an error message, so there the fix is opt-in: set MPIMEND_FIX_PACK_BOTTOM=on.",
     .calls = "MPI_Pack MPI_Unpack MPI_Pack_external MPI_Unpack_external",
     .upstream = "https://github.com/pmodels/mpich/commit/6ed358bde9",
     .harm = HARM_ERROR,
     .scope = SCOPE_RANK,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)},
+                      {LIBRARY_MPICH, .since = VERSION(4, 1, 0), .is_opt_in = true}),
     .hooks = HOOKS(ON_CALLS(Pack, BLOCKING, WITH_BOTTOM, native),
                    ON_CALLS(Unpack, BLOCKING, WITH_BOTTOM, native), ON(Pack_external, external),
                    ON(Unpack_external, external)),

@@ -34,6 +34,7 @@ const struct fix file_byte_offset = {
     .upstream = "https://github.com/open-mpi/ompi/issues/8841",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON(File_get_byte_offset, locate)),

@@ -23,10 +23,9 @@ static int drop_unknown_striping(struct file_info_call *call, const struct step 
 }
 
 /* A later ROMIO reports the hints on all ranks, so a bare rank would have some that we dropped. */
-static const char *prepare(const struct library *library)
+static bool suits_bare_ranks(const struct library *library)
 {
-    const bool is_safe = fix_affects(&file_info_striping, library) || settings()->all_ranks;
-    return is_safe ? NULL : "on this library it needs MPIMEND_ALL_RANKS=on";
+    return fault_presence(&file_info_striping, library) >= FAULT_POSSIBLE || settings()->all_ranks;
 }
 
 const struct fix file_info_striping = {
@@ -42,6 +41,7 @@ const struct fix file_info_striping = {
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 3, 0), .fixed_in = VERSION(4, 2, 0)}),
-    .prepare = prepare,
+    .needs = NEEDS(
+        {.holds = suits_bare_ranks, .otherwise = "on this library it needs MPIMEND_ALL_RANKS=on"}),
     .hooks = HOOKS(ON(File_get_info, drop_unknown_striping)),
 };

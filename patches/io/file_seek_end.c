@@ -43,6 +43,7 @@ const struct fix file_seek_end = {
     .upstream = "https://github.com/open-mpi/ompi/issues/12952",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}),
     .prepare = prepare,
     .hooks = HOOKS(ON(File_seek, seek_from_start), ON(File_seek_shared, seek_from_start)),

@@ -1,6 +1,5 @@
 #include "calls/mpi.h"
-#include "shim/catalogue/fix.h"
-#include "shim/libraries/abi/ompio.h"
+#include "patches/io/support/ompio_fix.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -36,7 +35,7 @@ static void cut_at_end(int descriptor, struct ompio_piece *pieces, int count)
 
 static ssize_t read_what_exists(struct ompio_file *file, struct ompio_request *request)
 {
-    const struct ompio_state *state = ompio_state_of(file);
+    const struct ompio_state *state = ompio_state_for(&iread_past_end, file);
     const int host_errno = errno;
     if (state && state->pieces && state->piece_count > 0)
         cut_at_end(ompio_descriptor(file), state->pieces, state->piece_count);
@@ -62,8 +61,9 @@ const struct fix iread_past_end = {
     .upstream = "https://github.com/open-mpi/ompi/commit/79561ee450",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 6), .fixed_in = VERSION(4, 1, 0)},
                       {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 1)}),
-    .prepare = ompio_prepare,
+    .needs = NEEDS(NEED_OMPIO),
     .hooks = HOOKS(ON(File_open, enter_table)),
 };

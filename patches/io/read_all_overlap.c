@@ -1,6 +1,6 @@
 #include "calls/mpi.h"
 #include "patches/io/support/groups.h"
-#include "shim/catalogue/fix.h"
+#include "patches/io/support/ompio_fix.h"
 
 extern const struct fix read_all_overlap;
 
@@ -15,7 +15,8 @@ static bool ends_earlier(const struct ompio_piece *pieces, int count, int at)
 static ssize_t read_in_rising_groups(struct ompio_file *file)
 {
     ompio_transfer *const read = (ompio_transfer *)original;
-    return has_several_groups(ompio_state_of(file), ends_earlier) && fix_engage(&read_all_overlap)
+    return has_several_groups(ompio_state_for(&read_all_overlap, file), ends_earlier) &&
+                   fix_engage(&read_all_overlap)
                ? transfer_in_groups(file, read, ends_earlier)
                : read(file);
 }
@@ -41,6 +42,6 @@ const struct fix read_all_overlap = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 5)}),
-    .prepare = ompio_prepare,
+    .needs = NEEDS(NEED_OMPIO),
     .hooks = HOOKS(ON(File_open, enter_table)),
 };

@@ -123,6 +123,8 @@ const struct fix read_all_past_end = {
     .upstream = "https://github.com/pmodels/mpich/pull/6117",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)},
                       {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
     .order = ORDER_LAST,

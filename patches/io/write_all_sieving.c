@@ -1,6 +1,6 @@
 #include "calls/mpi.h"
 #include "patches/io/support/groups.h"
-#include "shim/catalogue/fix.h"
+#include "patches/io/support/ompio_fix.h"
 
 extern const struct fix write_all_sieving;
 
@@ -19,7 +19,7 @@ static bool follows_others_data(const struct ompio_piece *pieces, int count, int
 static ssize_t write_around_others(struct ompio_file *file)
 {
     const int32_t unguarded = OMPIO_FLAG_COLLECTIVE | OMPIO_FLAG_LOCK_NEVER;
-    const struct ompio_state *state = ompio_state_of(file);
+    const struct ompio_state *state = ompio_state_for(&write_all_sieving, file);
     ompio_transfer *const write = (ompio_transfer *)original;
     return state && (state->flags & unguarded) == unguarded &&
                    has_several_groups(state, follows_others_data) && fix_engage(&write_all_sieving)
@@ -48,8 +48,9 @@ const struct fix write_all_sieving = {
     .upstream = "https://github.com/open-mpi/ompi/issues/12718",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 7)},
                       {LIBRARY_OPEN_MPI, .since = VERSION(5, 0, 0), .fixed_in = VERSION(5, 0, 6)}),
-    .prepare = ompio_prepare,
+    .needs = NEEDS(NEED_OMPIO),
     .hooks = HOOKS(ON(File_open, enter_table)),
 };

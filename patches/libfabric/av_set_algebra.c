@@ -48,6 +48,7 @@ const struct fix av_set_algebra = {
     .calls = "fi_av_set_intersect fi_av_set_diff fi_av_set_remove",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
+    .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_LIBFABRIC, .since = VERSION(1, 10, 0)}),
     .hooks = HOOKS(FOLLOW_FABRICS, ON(fi_av_set_intersect, correct), ON(fi_av_set_diff, correct),
                    ON(fi_av_set_remove, correct)),

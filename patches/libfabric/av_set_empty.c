@@ -28,6 +28,6 @@ const struct fix av_set_empty = {
     .scope = SCOPE_RANK,
     .affects =
         RANGES({LIBRARY_LIBFABRIC, .since = VERSION(1, 13, 2), .fixed_in = VERSION(1, 22, 0)}),
-    .prepare = av_set_needs_ranges,
+    .needs = NEEDS(NEED_RANGES),
     .hooks = HOOKS(FOLLOW_FABRICS, ON(fi_av_set, open_set)),
 };

@@ -22,6 +22,6 @@ const struct fix av_set_invalid = {
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_LIBFABRIC, .since = VERSION(1, 22, 0)}),
-    .prepare = av_set_needs_ranges,
+    .needs = NEEDS(NEED_RANGES),
     .hooks = HOOKS(FOLLOW_FABRICS, ON(fi_av_set, refuse_first)),
 };

@@ -31,8 +31,10 @@ const struct fix av_set_late_addresses = {
     .upstream = "https://github.com/ofiwg/libfabric/commit/bce6cbb07",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
+    .sight = SIGHT_FAULT,
+    .is_partial = true,
     .affects =
         RANGES({LIBRARY_LIBFABRIC, .since = VERSION(1, 13, 2), .fixed_in = VERSION(1, 18, 0)}),
-    .prepare = av_set_needs_ranges,
+    .needs = NEEDS(NEED_RANGES),
     .hooks = HOOKS(FOLLOW_FABRICS, ON(fi_av_set, correct)),
 };

@@ -41,6 +41,7 @@ const struct fix av_set_overrun = {
     .upstream = "https://github.com/ofiwg/libfabric/commit/deb22e1a7",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects =
         RANGES({LIBRARY_LIBFABRIC, .since = VERSION(1, 13, 2), .fixed_in = VERSION(1, 16, 0)}),
     .hooks = HOOKS(FOLLOW_FABRICS, ON(fi_av_set_insert, make_room), ON(fi_av_set_union, make_room)),

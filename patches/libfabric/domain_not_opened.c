@@ -22,6 +22,7 @@ const struct fix domain_not_opened = {
     .calls = "fi_domain",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_LIBFABRIC, .since = VERSION(1, 18, 0)}),
     .hooks = HOOKS(FOLLOW_FABRICS, ON_FAMILY(domain_open, admit_failure)),
 };

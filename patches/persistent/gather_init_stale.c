@@ -79,17 +79,28 @@ static int watch(struct collective_call *call, const struct step *next)
     return substitute_binomial_root(call, &gather_init_stale);
 }
 
-static void find_threshold(void)
+static const char *find_threshold(void)
 {
     mpich_parameter_open(&threshold, "MPIR_CVAR_GATHER_VSMALL_MSG_SIZE");
+    if (!threshold.handle)
+        return "the library does not let MPI_T change MPIR_CVAR_GATHER_VSMALL_MSG_SIZE";
     has_threads = mpich_has_threads();
     if (has_threads)
         fix_arm(&gather_init_stale);
+    return NULL;
 }
 
-static const char *prepare(const struct library *library)
+static int warn(struct collective_call *call, const struct step *next)
 {
-    return substitute_refusal(library, "IGATHER_INTRA_ALGORITHM");
+    if (comm_rank(call->comm) == call->root && !comm_is_inter(call->comm))
+        fix_tell_refusal(&gather_init_stale);
+    return pass_on(call, next);
+}
+
+static bool has_default_algorithms(const struct library *library)
+{
+    (void)library;
+    return substitute_matches("IGATHER_INTRA_ALGORITHM");
 }
 
 const struct fix gather_init_stale = {
@@ -108,10 +119,12 @@ const struct fix gather_init_stale = {
     .upstream = "https://github.com/pmodels/mpich/pull/7078",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 2, 3)}),
-    .prepare = prepare,
+    .needs = NEEDS_OF_SUBSTITUTE(has_default_algorithms),
     .after_start = find_threshold,
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FORMS(Gather, PERSISTENT, watch)),
     .late_hooks = HOOKS(ON(Gather, count_gather), ON(Allgather, count_allgather)),
+    .warning_hooks = HOOKS(ON_FORMS(Gather, PERSISTENT, warn)),
 };

@@ -5,8 +5,6 @@
 
 extern const struct fix persistent_freed_handles;
 
-static bool can_hold;
-
 static bool hold_types(const struct mpi_request_cell *request, int blocks, mpi_type type,
                        const struct mpi_type_cell *types)
 {
@@ -20,7 +18,7 @@ static int hold_for_collective(struct collective_call *call, const struct step *
 {
     const struct collective_call given = *call; /* later hooks may change it */
     const int error = pass_on(call, next);
-    if (error != MPI_SUCCESS || !can_hold)
+    if (error != MPI_SUCCESS)
         return error;
     const struct significant blocks = significant_blocks(&given);
     const bool holds = hold_types(given.request, blocks.sent, given.sendtype, given.sendtypes);
@@ -32,19 +30,9 @@ static int hold_for_collective(struct collective_call *call, const struct step *
 static int hold_for_reduce(struct reduce_call *call, const struct step *next)
 {
     const int error = pass_on(call, next);
-    if (error == MPI_SUCCESS && can_hold && call->root != MPI_PROC_NULL && hold_for_reduction(call))
+    if (error == MPI_SUCCESS && call->root != MPI_PROC_NULL && hold_for_reduction(call))
         fix_engage(&persistent_freed_handles);
     return error;
-}
-
-static void check_layout(void)
-{
-    can_hold = op_layout_is_known(library_of(API_MPI));
-}
-
-static const char *prepare(const struct library *library)
-{
-    return library_is(library, LIBRARY_OPEN_MPI) ? NULL : "this fix works only with Open MPI";
 }
 
 const struct fix persistent_freed_handles = {
@@ -58,8 +46,8 @@ const struct fix persistent_freed_handles = {
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 0)}),
-    .prepare = prepare,
-    .after_start = check_layout,
+    .needs = NEEDS(NEED_OPEN_MPI, NEED_KNOWN_RELEASE, NEED_RELEASE_BUILD),
+    .after_start = op_layout_check,
     .order = ORDER_OBSERVE,
     .hooks = HOOKS(ON_FAMILY_FORMS(collective, PERSISTENT, hold_for_collective),
                    ON_FAMILY_FORMS(reduce, PERSISTENT, hold_for_reduce)),

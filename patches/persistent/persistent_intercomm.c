@@ -17,12 +17,6 @@ static int use_the_v_form(struct collective_call *call, const struct step *next)
     return substitute_v_form(call, &persistent_intercomm);
 }
 
-static const char *prepare(const struct library *library)
-{
-    (void)library;
-    return mpi_has(Gatherv_init_c) ? NULL : "this library has no large counts";
-}
-
 const struct fix persistent_intercomm = {
     .id = "persistent-intercomm",
     .summary = "Persistent gathers and scatters on an intercommunicator deliver old data",
@@ -34,7 +28,8 @@ const struct fix persistent_intercomm = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 3, 2)}),
-    .prepare = prepare,
+    .needs =
+        NEEDS({.function = "PMPI_Gatherv_init_c", .otherwise = "this library has no large counts"}),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FORMS(Gather, PERSISTENT, use_the_v_form),
                    ON_FORMS(Allgather, PERSISTENT, use_the_v_form),

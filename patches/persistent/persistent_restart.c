@@ -21,10 +21,18 @@ static int watch(struct collective_call *call, const struct step *next)
     return substitute_v_form(call, &persistent_restart);
 }
 
-static const char *prepare(const struct library *library)
+static int warn(struct collective_call *call, const struct step *next)
 {
-    const char *refusal = substitute_refusal(library, "IALLGATHER_INTRA_ALGORITHM");
-    return refusal ? refusal : substitute_refusal(library, "IALLGATHERV_INTRA_ALGORITHM");
+    if (comm_size(call->comm) > 1 && comm_rank(call->comm) == 0 && !comm_is_inter(call->comm))
+        fix_tell_refusal(&persistent_restart);
+    return pass_on(call, next);
+}
+
+static bool has_default_algorithms(const struct library *library)
+{
+    (void)library;
+    return substitute_matches("IALLGATHER_INTRA_ALGORITHM") &&
+           substitute_matches("IALLGATHERV_INTRA_ALGORITHM");
 }
 
 const struct fix persistent_restart = {
@@ -40,7 +48,8 @@ const struct fix persistent_restart = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 1)}),
-    .prepare = prepare,
+    .needs = NEEDS_OF_SUBSTITUTE(has_default_algorithms),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FORMS(Allgather, PERSISTENT, watch)),
+    .warning_hooks = HOOKS(ON_FORMS(Allgather, PERSISTENT, warn)),
 };

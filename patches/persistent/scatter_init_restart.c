@@ -13,9 +13,18 @@ static int watch(struct collective_call *call, const struct step *next)
     return substitute_binomial_root(call, &scatter_init_restart);
 }
 
-static const char *prepare(const struct library *library)
+static int warn(struct collective_call *call, const struct step *next)
 {
-    return substitute_refusal(library, "ISCATTER_INTRA_ALGORITHM");
+    if (comm_size(call->comm) > 1 && comm_rank(call->comm) == call->root &&
+        !comm_is_inter(call->comm))
+        fix_tell_refusal(&scatter_init_restart);
+    return pass_on(call, next);
+}
+
+static bool has_default_algorithms(const struct library *library)
+{
+    (void)library;
+    return substitute_matches("ISCATTER_INTRA_ALGORITHM");
 }
 
 const struct fix scatter_init_restart = {
@@ -31,7 +40,8 @@ const struct fix scatter_init_restart = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 3, 2)}),
-    .prepare = prepare,
+    .needs = NEEDS_OF_SUBSTITUTE(has_default_algorithms),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FORMS(Scatter, PERSISTENT, watch)),
+    .warning_hooks = HOOKS(ON_FORMS(Scatter, PERSISTENT, warn)),
 };

@@ -50,13 +50,6 @@ static int track(struct point_to_point_call *call, const struct step *next)
     return error;
 }
 
-static const char *needs_mpi_4_0(const struct library *library)
-{
-    return library_is(library, LIBRARY_MPICH) && mpi_has(Issend_c)
-               ? NULL
-               : "this fix works only with MPICH 4 and later";
-}
-
 const struct fix ssend_init_not_sync = {
     .id = "ssend-init-not-sync",
     .summary = "A request from MPI_Ssend_init completes before its receive is posted",
@@ -68,6 +61,6 @@ const struct fix ssend_init_not_sync = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 3)}),
-    .prepare = needs_mpi_4_0,
+    .needs = NEEDS(NEED_MPICH_4),
     .hooks = HOOKS(ON_FORMS(Ssend, PERSISTENT, track)),
 };

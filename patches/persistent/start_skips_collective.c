@@ -39,6 +39,7 @@ const struct fix start_skips_collective = {
     .upstream = "https://github.com/pmodels/mpich/commit/0a8e370a74",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)},
                       {LIBRARY_MPICH_CH3, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 3)}),
     .order = ORDER_LAST,

@@ -87,10 +87,11 @@ static int before_comm_ends(struct comm_end_call *call, const struct step *next)
     return pass_on(call, next);
 }
 
-static void watch_world_if_alone(void)
+static const char *watch_world_if_alone(void)
 {
     if (world_exists() && comm_size(MPI_COMM_WORLD) == 1)
         fix_arm(&freed_self_request);
+    return NULL;
 }
 
 static void let_all_go(void)

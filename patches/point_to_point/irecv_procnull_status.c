@@ -19,12 +19,13 @@ static int set_at_receive(struct point_to_point_call *call, const struct step *n
 }
 
 /* A program of sessions alone has no communicator yet, so there the receives are watched. */
-static void set_at_start(void)
+static const char *set_at_start(void)
 {
     if (world_exists())
         set_shared_status(MPI_COMM_SELF);
     else
         fix_arm(&irecv_procnull_status);
+    return NULL;
 }
 
 const struct fix irecv_procnull_status = {
@@ -37,6 +38,7 @@ const struct fix irecv_procnull_status = {
     .upstream = "https://github.com/pmodels/mpich/pull/6819",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_NONE,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 3)}),
     .after_start = set_at_start,
     .late_hooks = HOOKS(ON_FORMS(Recv, NONBLOCKING, set_at_receive)),

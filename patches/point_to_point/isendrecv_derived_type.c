@@ -22,7 +22,7 @@ const struct fix isendrecv_derived_type = {
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 2, 3)}),
-    .prepare = sendrecv_prepare,
+    .needs = NEEDS(NEED_MPICH_4),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FORMS(Sendrecv, NONBLOCKING, send_packed),
                    ON_FORMS(Sendrecv_replace, NONBLOCKING, send_packed)),

@@ -29,7 +29,7 @@ const struct fix isendrecv_replace_packed = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0)}),
-    .prepare = sendrecv_prepare,
+    .needs = NEEDS(NEED_MPICH_4),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FORMS(Sendrecv_replace, NONBLOCKING, send_packed)),
 };

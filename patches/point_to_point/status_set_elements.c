@@ -39,6 +39,7 @@ const struct fix status_set_elements = {
     .upstream = "https://github.com/pmodels/mpich/commit/27806c9926",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 0, 0), .fixed_in = VERSION(5, 0, 2)}),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON(Status_set_elements, set_bytes)),

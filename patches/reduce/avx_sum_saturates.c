@@ -1,6 +1,5 @@
 #include "shim/catalogue/fix.h"
 #include "shim/libraries/abi/open_mpi_op.h"
-#include "shim/support/log.h"
 
 #include <stdatomic.h>
 
@@ -48,16 +47,14 @@ ADD_IN(add_uint8, COLUMN_UINT8)
 ADD_IN(add_int16, COLUMN_INT16)
 ADD_IN(add_uint16, COLUMN_UINT16)
 
-static void replace_kernels(void)
+static const char *replace_kernels(void)
 {
     static op_kernel *const ours[COLUMNS] = {[COLUMN_INT8] = add_int8,
                                              [COLUMN_UINT8] = add_uint8,
                                              [COLUMN_INT16] = add_int16,
                                              [COLUMN_UINT16] = add_uint16};
-    if (!op_kernels_of(library_of(API_MPI), MPI_SUM, &sum)) {
-        log_note("avx-sum-saturates: this build's table of kernels is not one that we know");
-        return;
-    }
+    if (!op_kernels_of(library_of(API_MPI), MPI_SUM, &sum))
+        return "its table of kernels has a layout that mpimend does not know";
     for (size_t column = 0; column < COLUMNS; column++) {
         op_kernel **const entry = &sum.two_buffers[column];
         if (!*entry || *entry == ours[column] || !sum.three_buffers[column])
@@ -66,11 +63,7 @@ static void replace_kernels(void)
         verdicts[column] = UNTRIED;
         *entry = ours[column];
     }
-}
-
-static const char *prepare(const struct library *library)
-{
-    return library_is(library, LIBRARY_OPEN_MPI) ? NULL : "this fix works only with Open MPI";
+    return NULL;
 }
 
 const struct fix avx_sum_saturates = {
@@ -89,7 +82,8 @@ const struct fix avx_sum_saturates = {
     .upstream = "https://github.com/open-mpi/ompi/issues/8045",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_NONE,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0)}),
-    .prepare = prepare,
+    .needs = NEEDS(NEED_OPEN_MPI, NEED_KNOWN_RELEASE, NEED_RELEASE_BUILD),
     .after_start = replace_kernels,
 };

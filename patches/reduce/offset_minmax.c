@@ -1,17 +1,15 @@
 #include "shim/catalogue/fix.h"
 #include "shim/libraries/abi/open_mpi_op.h"
 
-static const char *prepare(const struct library *library)
-{
-    return op_columns(library) ? NULL : "this fix works only with Open MPI";
-}
-
-static void use_int64_kernels(void)
+static const char *use_int64_kernels(void)
 {
     const struct library *library = library_of(API_MPI);
-    int *const column = &op_columns(library)[library->version >= VERSION(5, 0, 0) ? 0x27 : 0x26];
+    int *const column = op_column_of(library, library->version >= VERSION(5, 0, 0) ? 0x27 : 0x26);
+    if (!column)
+        return "the library hides its table of kernels";
     if (*column == COLUMN_UINT64)
         *column = COLUMN_INT64;
+    return NULL;
 }
 
 const struct fix offset_minmax = {
@@ -24,7 +22,8 @@ const struct fix offset_minmax = {
              "MPI_Raccumulate MPI_Rget_accumulate MPI_Fetch_and_op",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_NONE,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}),
-    .prepare = prepare,
+    .needs = NEEDS(NEED_OPEN_MPI, NEED_KNOWN_RELEASE),
     .after_start = use_int64_kernels,
 };

@@ -9,10 +9,11 @@ extern const struct fix reduce_in_place;
 /* A site or a vendor may have chosen the two stages for any call. */
 static bool is_tuned;
 
-static void read_tuning(void)
+static const char *read_tuning(void)
 {
-    is_tuned = fix_is_forced(&reduce_in_place) || mpich_parameter_is_set("REDUCE_COMPOSITION") ||
-               mpich_parameter_is_set("CH4_COLL_SELECTION");
+    is_tuned = fix_is_forced(&reduce_in_place) || mpich_parameter_text("REDUCE_COMPOSITION") ||
+               mpich_parameter_text("CH4_COLL_SELECTION_TUNING_JSON_FILE");
+    return NULL;
 }
 
 static int refuse_off_root(const struct reduce_call *call)

@@ -22,13 +22,16 @@ static long number_in(const char *variable)
 
 /* On one node, or on as many simulated nodes as ranks, every rank can tell that no reduce has two
  * stages. */
-static void count_ranks(void)
+static const char *count_ranks(void)
 {
     const long all = number_in("PMI_SIZE"), here = number_in("MPI_LOCALNRANKS");
-    const bool simulates = mpich_parameter_is_set("CLIQUES");
+    const bool simulates = mpich_parameter_text("NUM_CLIQUES") ||
+                           mpich_parameter_text("ODD_EVEN_CLIQUES") ||
+                           mpich_parameter_text("EVEN_ODD_CLIQUES");
     job_ranks = here > 0 && !simulates ? all : 0;
     ranks_elsewhere = all - here;
     is_flat = here > 0 && here == all && (!simulates || number_in("MPIR_CVAR_NUM_CLIQUES") >= all);
+    return NULL;
 }
 
 /* A communicator that the other nodes cannot fill has a second rank on this one. */
@@ -182,6 +185,7 @@ const struct fix reduce_lone_root = {
     .upstream = "https://github.com/pmodels/mpich/issues/6893",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .has_job_wide_part = true,
     .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 3)}),
     .prepare = prepare,
     .after_start = count_ranks,

@@ -44,14 +44,8 @@ static int watch(struct reduce_call *call, const struct step *next)
 
 static int begin_watching(struct operation_call *call, const struct step *next)
 {
-    if (op_layout_is_known(library_of(API_MPI)))
-        fix_arm(&reduce_lower_bound);
+    fix_arm(&reduce_lower_bound);
     return pass_on(call, next);
-}
-
-static const char *prepare(const struct library *library)
-{
-    return library_is(library, LIBRARY_OPEN_MPI) ? NULL : "this fix works only with Open MPI";
 }
 
 const struct fix reduce_lower_bound = {
@@ -69,8 +63,10 @@ const struct fix reduce_lower_bound = {
     .calls = "MPI_Reduce MPI_Allreduce",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
-    .prepare = prepare,
+    .needs = NEEDS(NEED_OPEN_MPI, NEED_KNOWN_RELEASE, NEED_RELEASE_BUILD),
+    .after_start = op_layout_check,
     .hooks = HOOKS(ON(Op_create, begin_watching)),
     .late_hooks = HOOKS(ON(Reduce, watch), ON(Allreduce, watch)),
 };

@@ -27,11 +27,6 @@ static int watch(struct reduce_call *call, const struct step *next)
     return shifted_reduce(call, next, shift, go_on);
 }
 
-static const char *prepare(const struct library *library)
-{
-    return library_is(library, LIBRARY_MPICH) ? NULL : "this fix works only with MPICH";
-}
-
 const struct fix shm_reduce_lower_bound = {
     .id = "shm-reduce-lower-bound",
     .summary =
@@ -45,8 +40,9 @@ const struct fix shm_reduce_lower_bound = {
     .calls = "MPI_Reduce MPI_Allreduce",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}),
-    .prepare = prepare,
+    .needs = NEEDS(NEED_MPICH),
     .hooks = HOOKS(ON_CALLS(Reduce, BLOCKING, WITH_DERIVED_TYPE, watch),
                    ON_CALLS(Allreduce, BLOCKING, WITH_DERIVED_TYPE, watch)),
 };

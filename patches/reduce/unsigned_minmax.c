@@ -2,23 +2,32 @@
 #include "patches/support/mpich_parameter.h"
 #include "shim/catalogue/fix.h"
 #include "shim/libraries/abi/open_mpi_op.h"
+#include "shim/mpi/communicator.h"
 #include "shim/mpi/typemap.h"
-#include "shim/support/log.h"
+
+#include <stdlib.h>
 
 extern const struct fix unsigned_minmax;
 
 static struct mpich_parameter yaksa_reduces;
 static bool has_threads;
+static const char needs_yaksa[] = "this MPICH needs yaksa for data on a GPU";
 
 /* Before 4.0.7 and 4.1.2, MPI_UNSIGNED_LONG is another name for MPI_UINT64_T. */
-static int *open_mpi_column(const struct library *library)
+static bool has_own_kernels(const struct library *library)
 {
     const unsigned version = library->version;
-    int *const columns = op_columns(library);
-    if (!columns || version < VERSION(4, 0, 7) ||
-        (version >= VERSION(4, 1, 0) && version < VERSION(4, 1, 2)))
-        return NULL;
-    return &columns[version >= VERSION(5, 0, 0) ? 0x33 : 0x30];
+    return library_is(library, LIBRARY_MPICH) ||
+           (library_is(library, LIBRARY_OPEN_MPI) && library_is_known(library) &&
+            version >= VERSION(4, 0, 7) &&
+            (version < VERSION(4, 1, 0) || version >= VERSION(4, 1, 2)));
+}
+
+static bool may_leave_yaksa(const struct library *library)
+{
+    const char *text = mpich_parameter_text("ENABLE_YAKSA_REDUCTION");
+    (void)library;
+    return !text || strtol(text, NULL, 0) == 0;
 }
 
 static bool compares_unsigned(mpi_op op, mpi_type type)
@@ -32,11 +41,6 @@ static bool compares_unsigned(mpi_op op, mpi_type type)
            element == MPI_UINT32_T || element == MPI_UINT64_T;
 }
 
-static void leave_to_yaksa(void)
-{
-    fix_give_up(&unsigned_minmax, "this MPICH needs yaksa for data on a GPU");
-}
-
 /* A collective copies a GPU's data to the host first, so MPICH's own loops can serve it. */
 static int watch_reduction(struct reduce_call *call, const struct step *next)
 {
@@ -44,7 +48,7 @@ static int watch_reduction(struct reduce_call *call, const struct step *next)
         return pass_on(call, next);
     if (has_threads || call->symbol->form != BLOCKING ||
         call->symbol->function == CALL_Reduce_local) {
-        leave_to_yaksa();
+        fix_give_up(&unsigned_minmax, needs_yaksa);
         return pass_on(call, next);
     }
     fix_engage(&unsigned_minmax);
@@ -54,10 +58,18 @@ static int watch_reduction(struct reduce_call *call, const struct step *next)
     return error;
 }
 
-static int watch_accumulate(struct accumulate_call *call, const struct step *next)
+static int warn_of_reduction(struct reduce_call *call, const struct step *next)
+{
+    if (compares_unsigned(call->op, call->datatype) &&
+        (call->symbol->function == CALL_Reduce_local || comm_rank(call->comm) == 0))
+        fix_tell_refusal(&unsigned_minmax);
+    return pass_on(call, next);
+}
+
+static int warn_of_accumulate(struct accumulate_call *call, const struct step *next)
 {
     if (compares_unsigned(call->op, call->target_type))
-        leave_to_yaksa();
+        fix_tell_refusal(&unsigned_minmax);
     return pass_on(call, next);
 }
 
@@ -72,30 +84,31 @@ static bool serves_a_gpu(const struct library *library)
     return supported;
 }
 
-static void choose_kernels(void)
+static const char *leave_yaksa(const struct library *library)
 {
-    static const char name[] = "MPIR_CVAR_ENABLE_YAKSA_REDUCTION";
-    const struct library *library = library_of(API_MPI);
-    int *const column = open_mpi_column(library);
-    if (column) {
-        *column = COLUMN_UINT64;
-        return;
-    }
-    mpich_parameter_open(&yaksa_reduces, name);
+    mpich_parameter_open(&yaksa_reduces, "MPIR_CVAR_ENABLE_YAKSA_REDUCTION");
     has_threads = mpich_has_threads();
-    if (mpich_parameter_is_set("ENABLE_YAKSA_REDUCTION"))
-        log_note("unsigned-minmax: %s is already set, so it is not changed", name);
-    else if (yaksa_reduces.handle && serves_a_gpu(library))
+    if (!yaksa_reduces.handle)
+        return "the library has no MPIR_CVAR_ENABLE_YAKSA_REDUCTION to turn off";
+    if (yaksa_reduces.given && serves_a_gpu(library)) {
+        fix_mends_part(&unsigned_minmax, needs_yaksa);
         fix_arm(&unsigned_minmax);
-    else
+    } else {
         mpich_parameter_write(&yaksa_reduces, 0);
+    }
+    return NULL;
 }
 
-static const char *prepare(const struct library *library)
+static const char *choose_kernels(void)
 {
-    if (library_is(library, LIBRARY_MPICH) || open_mpi_column(library))
-        return NULL;
-    return "this library has no separate kernels for MPI_UNSIGNED_LONG";
+    const struct library *library = library_of(API_MPI);
+    if (library_is(library, LIBRARY_MPICH))
+        return leave_yaksa(library);
+    int *const column = op_column_of(library, library->version >= VERSION(5, 0, 0) ? 0x33 : 0x30);
+    if (!column)
+        return "this library has no separate kernels for MPI_UNSIGNED_LONG";
+    *column = COLUMN_UINT64;
+    return NULL;
 }
 
 const struct fix unsigned_minmax = {
@@ -115,12 +128,20 @@ const struct fix unsigned_minmax = {
     .upstream = "https://github.com/open-mpi/ompi/issues/10525",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_NONE,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 7), .fixed_in = VERSION(4, 1, 0)},
                       {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 2), .fixed_in = VERSION(4, 1, 5)},
                       {LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}),
-    .prepare = prepare,
+    .needs =
+        NEEDS({.holds = has_own_kernels,
+               .otherwise = "this library has no separate kernels for MPI_UNSIGNED_LONG"},
+              {.only_on = LIBRARY_MPICH,
+               .holds = may_leave_yaksa,
+               .otherwise = "MPIR_CVAR_ENABLE_YAKSA_REDUCTION is set, and yaksa has the fault"}),
     .after_start = choose_kernels,
     .order = ORDER_LAST,
     .late_hooks =
-        HOOKS(ON_FAMILY(reduce, watch_reduction), ON_FAMILY(accumulate, watch_accumulate)),
+        HOOKS(ON_FAMILY(reduce, watch_reduction), ON_FAMILY(accumulate, warn_of_accumulate)),
+    .warning_hooks =
+        HOOKS(ON_FAMILY(reduce, warn_of_reduction), ON_FAMILY(accumulate, warn_of_accumulate)),
 };

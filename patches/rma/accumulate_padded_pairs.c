@@ -8,8 +8,15 @@ __attribute__((noinline)) static int as_derived(struct accumulate_call *call,
                                                 const struct step *next)
 {
     mpi_type pair;
-    if (call->target_count <= 1 || !window_is_of(call->window, "rdma") ||
-        !fix_engage(&accumulate_padded_pairs) ||
+    if (call->target_count <= 1)
+        return pass_on(call, next);
+    if (!window_is_of(call->window, "rdma")) {
+        if (window_is_of(call->window, "ucx") || window_is_of(call->window, "pt2pt") ||
+            window_is_renamed(call->window))
+            fix_give_up(&accumulate_padded_pairs, "the window is renamed, or is not osc/rdma's");
+        return pass_on(call, next);
+    }
+    if (!fix_engage(&accumulate_padded_pairs) ||
         mpi_Type_contiguous(1, call->target_type, &pair) != MPI_SUCCESS)
         return pass_on(call, next);
     mpi_Type_commit(&pair);
@@ -41,6 +48,7 @@ const struct fix accumulate_padded_pairs = {
     .upstream = "https://github.com/open-mpi/ompi/issues/1666",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .hooks = HOOKS(ON_FAMILY(accumulate, watch)),
 };

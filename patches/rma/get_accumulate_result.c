@@ -41,7 +41,11 @@ static bool may_use_atomics(const struct accumulate_call *call)
     if (!element || element != element_of(call->origin_type))
         return false;
     mpi_Type_size_x(element, &size);
-    return (size == 4 || size == 8) && window_is_of(call->window, "rdma");
+    if (size != 4 && size != 8)
+        return false;
+    if (window_is_renamed(call->window))
+        fix_give_up(&get_accumulate_result, "the window is renamed, which hides its component");
+    return window_is_of(call->window, "rdma");
 }
 
 /* The library knows MPI_REPLACE by its address, so a copy needs a kernel. */
@@ -57,7 +61,7 @@ __attribute__((noinline)) static int without_atomics(struct accumulate_call *cal
                                                      const struct step *next)
 {
     if (!has_network_atomic(call->op) || !may_use_atomics(call) ||
-        !op_layout_is_known(library_of(API_MPI)) || !fix_engage(&get_accumulate_result))
+        !fix_engage(&get_accumulate_result))
         return pass_on(call, next);
     _Alignas(struct op_object) char room[OP_BYTES];
     struct op_object *const op = memcpy(room, call->op, sizeof room);
@@ -76,9 +80,6 @@ static int watch(struct accumulate_call *call, const struct step *next)
 
 static const char *prepare(const struct library *library)
 {
-    if (!library_is(library, LIBRARY_OPEN_MPI) || library->version < VERSION(4, 1, 0) ||
-        library->version >= VERSION(4, 2, 0))
-        return "this fix works only with Open MPI 4.1";
     element_of = (__typeof__(element_of))library_function(
         library, "ompi_datatype_get_single_predefined_type_from_args");
     return element_of ? NULL : "the library hides a function that this fix needs";
@@ -99,7 +100,14 @@ const struct fix get_accumulate_result = {
     .upstream = "https://github.com/open-mpi/ompi/issues/10633",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 1), .fixed_in = VERSION(4, 1, 5)}),
+    .needs = NEEDS({.library = LIBRARY_OPEN_MPI,
+                    .since = VERSION(4, 1, 0),
+                    .before = VERSION(4, 2, 0),
+                    .otherwise = "this fix works only with Open MPI 4.1"},
+                   NEED_RELEASE_BUILD),
     .prepare = prepare,
+    .after_start = op_layout_check,
     .hooks = HOOKS(ON(Get_accumulate, watch), ON(Rget_accumulate, watch)),
 };

@@ -130,12 +130,6 @@ static int transfer(struct transfer_call *call, const struct step *next)
                       call->target_type);
 }
 
-static const char *needs_ch4(const struct library *library)
-{
-    return library_is(library, LIBRARY_MPICH_CH4) ? NULL
-                                                  : "this fix works only with MPICH's ch4 device";
-}
-
 const struct fix rget_noncontig = {
     .id = "rget-noncontig",
     .summary =
@@ -153,7 +147,8 @@ const struct fix rget_noncontig = {
     .affects =
         RANGES({LIBRARY_MPICH_CH4_UCX, .since = VERSION(3, 4, 0), .fixed_in = VERSION(5, 0, 2)},
                {LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}),
-    .prepare = needs_ch4,
+    .needs = NEEDS(
+        {.library = LIBRARY_MPICH_CH4, .otherwise = "this fix works only with MPICH's ch4 device"}),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FAMILY(transfer, transfer)),
 };

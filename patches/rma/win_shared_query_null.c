@@ -32,6 +32,7 @@ const struct fix win_shared_query_null = {
     .upstream = "https://github.com/pmodels/mpich/commit/631345704f",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(4, 2, 0), .fixed_in = VERSION(4, 2, 2)}),
     .hooks = HOOKS(ON(Win_shared_query, name_the_rank)),
 };

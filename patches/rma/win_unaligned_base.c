@@ -57,6 +57,7 @@ const struct fix win_unaligned_base = {
     .upstream = "https://github.com/pmodels/mpich/pull/6140",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects =
         RANGES({LIBRARY_MPICH_CH4_UCX, .since = VERSION(3, 3, 0), .fixed_in = VERSION(4, 0, 3)}),
     .hooks = HOOKS(ON(ucp_mem_map, remember), ON(ucp_mem_query, give_back_address)),

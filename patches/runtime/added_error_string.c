@@ -32,11 +32,6 @@ static int mark(struct error_code_call *call, const struct step *next)
     return pass_on(call, next);
 }
 
-static const char *prepare(const struct library *library)
-{
-    return library_is(library, LIBRARY_MPICH) ? NULL : "this fix works only with MPICH";
-}
-
 const struct fix added_error_string = {
     .id = "added-error-string",
     .summary = "MPI_Error_string gives another error's text for a code added to a predefined class",
@@ -49,7 +44,9 @@ const struct fix added_error_string = {
     .upstream = "https://github.com/pmodels/mpich/commit/0b7f962e10",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0), .fixed_in = VERSION(4, 2, 0)}),
-    .prepare = prepare,
+    .needs = NEEDS(NEED_MPICH),
     .hooks = HOOKS(ON(Add_error_code, remember), ON(Error_string, mark)),
 };

@@ -180,14 +180,6 @@ static int watch_reduce(struct reduce_call *call, const struct step *next)
     return pass_on(call, next);
 }
 
-static const char *prepare(const struct library *library)
-{
-    const bool is_known = library_is(library, LIBRARY_OPEN_MPI) && library_is_known(library);
-    return is_known && mpi_has(ompi_comm_request_get) && mpi_has(ompi_comm_nextcid_nb)
-               ? NULL
-               : "this fix works only with Open MPI";
-}
-
 const struct fix idup_overlap = {
     .id = "idup-overlap",
     .summary = "Collectives that start during an MPI_Comm_idup give wrong results, or hang",
@@ -195,15 +187,21 @@ const struct fix idup_overlap = {
              "which it starts later, from the progress loop. The ranks can then order them "
              "differently among the program's own collectives.",
     .repair = "The context id is agreed under a tag of its own. The call stays non-blocking.",
-    .limits = "Not mended: intercommunicators, and a libmpi that is linked with "
-              "-Bsymbolic-functions. Two duplicates that are under way together can get the same "
+    .limits = "Not mended: intercommunicators. Two duplicates that are under way together can get "
+              "the same "
               "tag, and hang, if the job has more than 65,521 ranks or if more than 60 duplicates "
               "were started between them.",
     .calls = "MPI_Comm_idup MPI_Comm_idup_with_info",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
-    .prepare = prepare,
+    .needs =
+        NEEDS(NEED_OPEN_MPI, NEED_KNOWN_RELEASE,
+              {.function = "ompi_comm_request_get",
+               .otherwise = "the library hides a function that this fix needs"},
+              NEED_INNER_CALL("ompi_comm_idup_with_info"), NEED_INNER_CALL("ompi_comm_nextcid_nb"),
+              NEED_INNER_CALL("ompi_comm_activate_nb")),
     .hooks =
         HOOKS(INSTEAD_OF(ompi_comm_idup_with_info, begin), INSTEAD_OF(ompi_comm_nextcid_nb, agree),
               INSTEAD_OF(ompi_comm_activate_nb, activate)),

@@ -1,5 +1,6 @@
 #include "calls/shmem.h"
 #include "shim/catalogue/fix.h"
+#include "shim/support/log.h"
 
 extern const struct fix shmem_atomic_set;
 
@@ -48,16 +49,11 @@ static int count(struct shmem_atomic_call *call, const struct step *next)
     return pass_on(call, next);
 }
 
-static void count_if_asked(void)
+static const char *count_if_asked(void)
 {
-    if (fixes_are_counted)
+    if (log_is_verbose())
         fix_arm(&shmem_atomic_set);
-}
-
-static const char *needs_integer_sets(const struct library *library)
-{
-    (void)library;
-    return shmem_has(shmem_ctx_ulong_atomic_set) ? NULL : "it lacks the atomics of OpenSHMEM 1.4";
+    return NULL;
 }
 
 const struct fix shmem_atomic_set = {
@@ -72,8 +68,10 @@ const struct fix shmem_atomic_set = {
     .upstream = "https://github.com/open-mpi/ompi/commit/5489bc081f",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_NONE,
     .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}),
-    .prepare = needs_integer_sets,
+    .needs = NEEDS({.function = "shmem_ctx_ulong_atomic_set",
+                    .otherwise = "it lacks the atomics of OpenSHMEM 1.4"}),
     .after_start = count_if_asked,
     .hooks =
         HOOKS(INSTEAD_OF(shmem_float_atomic_set, set_float),

@@ -28,9 +28,10 @@ static void *zero_before_the_barrier(size_t count, size_t size)
     return block;
 }
 
-static void interpose(void)
+static const char *interpose(void)
 {
     shmem_modules_interpose(&(struct shmem_entries){.allocate = allocate}, &behind);
+    return NULL;
 }
 
 const struct fix shmem_calloc_race = {

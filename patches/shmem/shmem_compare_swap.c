@@ -18,9 +18,10 @@ static int give_room(shmem_context context, void *remote, void *old, uint64_t co
     return error;
 }
 
-static void interpose(void)
+static const char *interpose(void)
 {
     shmem_modules_interpose(&(struct shmem_entries){.compare_swap = give_room}, &behind);
+    return NULL;
 }
 
 const struct fix shmem_compare_swap = {

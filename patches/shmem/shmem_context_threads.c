@@ -18,14 +18,15 @@ static int create_with_lock(long options, shmem_context *context)
     return behind.create_context(options, context);
 }
 
-static void interpose(void)
+static const char *interpose(void)
 {
     if (*shmem_runtime.thread_level != THREADS_MULTIPLE)
-        return;
+        return NULL;
     /* Since 4.0.3 other threads keep away from a private context. */
     const bool private_too = library_of(API_SHMEM)->version < VERSION(4, 0, 3);
     unsafe_options = CONTEXT_SERIALIZED | (private_too ? CONTEXT_PRIVATE : 0);
     shmem_modules_interpose(&(struct shmem_entries){.create_context = create_with_lock}, &behind);
+    return NULL;
 }
 
 const struct fix shmem_context_threads = {

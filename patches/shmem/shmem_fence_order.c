@@ -140,15 +140,11 @@ static bool fence_may_be_weak(const struct library *library)
     return ucx_loaded_version() < VERSION(1, 16, 0);
 }
 
-static void interpose(void)
+static const char *interpose(void)
 {
-    if (!fence_may_be_weak(NULL) && settings_toggle(shmem_fence_order.id) != TOGGLE_ON)
-        return;
-    if (!ucx_worker_find()) {
-        if (real_shmem_my_pe() == 0 && ucx_loaded_version())
-            fix_give_up(&shmem_fence_order, "its contexts have a layout that we do not know");
-        return;
-    }
+    if (!ucx_worker_find())
+        return ucx_loaded_version() ? "its contexts have a layout that mpimend does not know"
+                                    : "it does not run over UCX";
     const struct shmem_entries ours = {.put = put,
                                        .put_nbi = put_nbi,
                                        .add = add,
@@ -170,6 +166,7 @@ static void interpose(void)
     heap = shmem_heap_find();
     my_pe = real_shmem_my_pe();
     shmem_modules_interpose(&ours, &behind);
+    return NULL;
 }
 
 const struct fix shmem_fence_order = {
@@ -186,6 +183,7 @@ const struct fix shmem_fence_order = {
     .calls = "shmem_fence shmem_ctx_fence",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}),
     .probe = fence_may_be_weak,
     .prepare = shmem_modules_find,

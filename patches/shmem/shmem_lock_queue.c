@@ -99,17 +99,14 @@ static int set_lock(struct shmem_lock_call *call, const struct step *next)
         acquire((struct queue *)call->lock);
         return 0;
     }
-    if (fix_is_active(&shmem_lock_queue))
-        return pass_on(call, next);
     /* The library too begins with a test. */
     return test_and_warn(call) ? pass_on(call, next) : 0;
 }
 
 static int test_lock(struct shmem_lock_call *call, const struct step *next)
 {
-    if (pes)
-        return !try_to_acquire((struct queue *)call->lock);
-    return fix_is_active(&shmem_lock_queue) ? pass_on(call, next) : test_and_warn(call);
+    (void)next;
+    return pes ? !try_to_acquire((struct queue *)call->lock) : test_and_warn(call);
 }
 
 static int clear_lock(struct shmem_lock_call *call, const struct step *next)
@@ -120,14 +117,21 @@ static int clear_lock(struct shmem_lock_call *call, const struct step *next)
     return 0;
 }
 
-static void take_over(void)
+static int warn(struct shmem_lock_call *call, const struct step *next)
+{
+    fix_tell_refusal(&shmem_lock_queue);
+    return pass_on(call, next);
+}
+
+static const char *take_over(void)
 {
     const int *recursive = library_variable(library_of(API_SHMEM), "oshmem_shmem_lock_recursive");
     if (recursive && *recursive)
-        return;
+        return "oshmem_lock_recursive is set, and only the library's own lock is recursive";
     shmem_modules_interpose(&(struct shmem_entries){0}, &entries);
     my_pe = real_shmem_my_pe();
     pes = real_shmem_n_pes();
+    return NULL;
 }
 
 const struct fix shmem_lock_queue = {
@@ -140,15 +144,18 @@ const struct fix shmem_lock_queue = {
               "PEs get it in the order in which they asked, and threads may use different locks "
               "at once.",
     .limits = "Fortran's calls keep the library's lock, so do not use one lock from both C and "
-              "Fortran. A job that sets shmem_lock_recursive keeps the library's lock too.",
+              "Fortran. A job that sets oshmem_lock_recursive keeps the library's lock too, and is "
+              "warned.",
     .calls = "shmem_set_lock shmem_test_lock shmem_clear_lock",
     .upstream = "https://github.com/open-mpi/ompi/commit/64da233022",
     .harm = HARM_HANG,
     .scope = SCOPE_JOB,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}),
     .prepare = shmem_modules_find,
     .after_start = take_over,
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON(shmem_set_lock, set_lock), ON(shmem_test_lock, test_lock),
                    ON(shmem_clear_lock, clear_lock)),
+    .warning_hooks = HOOKS(ON(shmem_set_lock, warn), ON(shmem_test_lock, warn)),
 };

@@ -21,6 +21,7 @@ const struct fix shmem_lock_release = {
     .upstream = "https://github.com/open-mpi/ompi/commit/64da233022",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 7)},
                       {LIBRARY_OSHMEM, .since = VERSION(5, 0, 0), .fixed_in = VERSION(5, 0, 1)}),
     .hooks = HOOKS(ON(shmem_clear_lock, quiet_first)),

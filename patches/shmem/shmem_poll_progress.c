@@ -46,7 +46,7 @@ COUNTED(fetch_or, FETCH_PARAMETERS, FETCH_ARGUMENTS)
 COUNTED(fetch_xor, FETCH_PARAMETERS, FETCH_ARGUMENTS)
 COUNTED(swap, FETCH_PARAMETERS, FETCH_ARGUMENTS)
 
-static void interpose(void)
+static const char *interpose(void)
 {
     const struct shmem_entries ours = {
         .get = get,
@@ -58,6 +58,7 @@ static void interpose(void)
         .swap = swap,
     };
     shmem_modules_interpose(&ours, &behind);
+    return NULL;
 }
 
 const struct fix shmem_poll_progress = {
@@ -73,6 +74,7 @@ const struct fix shmem_poll_progress = {
              "shmem_atomic_compare_swap shmem_g shmem_get shmem_test_lock",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_OSHMEM, .since = VERSION(4, 0, 0)}),
     .prepare = shmem_modules_find,
     .after_start = interpose,

@@ -5,13 +5,14 @@
 
 extern const struct fix shmem_start_stop;
 
-static void keep_the_hook_loaded(void)
+static const char *keep_the_hook_loaded(void)
 {
     struct object object;
     for (size_t order = 1; object_in_order(order, &object); order++)
         if (strstr(object_file_name(&object), "mca_common_ucx") &&
             dlopen(object.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
             fix_engage(&shmem_start_stop);
+    return NULL;
 }
 
 const struct fix shmem_start_stop = {

@@ -13,9 +13,10 @@ static int progress_unless_true(void *word, int comparison, void *value, int typ
     return error;
 }
 
-static void interpose(void)
+static const char *interpose(void)
 {
     shmem_modules_interpose(&(struct shmem_entries){.test = progress_unless_true}, &behind);
+    return NULL;
 }
 
 const struct fix shmem_test_progress = {

@@ -58,7 +58,7 @@ GUARDED(get, COPY_PARAMETERS, COPY_ARGUMENTS)
 GUARDED(put_nbi, COPY_NBI_PARAMETERS, COPY_NBI_ARGUMENTS)
 GUARDED(get_nbi, COPY_NBI_PARAMETERS, COPY_NBI_ARGUMENTS)
 
-static void interpose(void)
+static const char *interpose(void)
 {
     const struct shmem_entries ours = {
         .is_symmetric = is_symmetric,
@@ -69,6 +69,7 @@ static void interpose(void)
     };
     heap = shmem_heap_find();
     shmem_modules_interpose(&ours, &behind);
+    return NULL;
 }
 
 const struct fix shmem_zero_length = {

@@ -1,5 +1,5 @@
 /* References to Open MPI's datatypes and operations, held until a persistent request is freed. They
- * need op_layout_is_known. If there is no memory to note one, it is held for good. */
+ * need op_layout_check. If there is no memory to note one, it is held for good. */
 #pragma once
 
 #include "calls/mpi.h"

@@ -2,16 +2,20 @@
 
 #include "calls/mpi.h"
 
-#include <unistd.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-bool mpich_parameter_is_set(const char *part)
+const char *mpich_parameter_text(const char *name)
 {
-    for (char *const *entry = environ; entry && *entry; entry++) {
-        const bool is_mpichs = !strncmp(*entry, "MPIR_", 5) || !strncmp(*entry, "MPICH_", 6);
-        if (is_mpichs && memmem(*entry, strcspn(*entry, "="), part, strlen(part)))
-            return true;
+    static const char prefixes[][12] = {"MPIR_CVAR_", "MPIR_PARAM_", "MPICH_"}; /* the first wins */
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        char variable[96];
+        snprintf(variable, sizeof variable, "%s%s", prefixes[i], name);
+        const char *text = getenv(variable);
+        if (text)
+            return *text && strcmp(text, "auto") != 0 ? text : NULL;
     }
-    return false;
+    return NULL;
 }
 
 /* MPI_T stays open: closing it would free the table of variables, which MPICH 4.0 never refills. */

@@ -3,8 +3,9 @@
 
 #include "shim/support/base.h"
 
-/* Whether the environment sets one whose name holds `part`, under any of MPICH's prefixes. */
-bool mpich_parameter_is_set(const char *part);
+/* What the environment gives one, under any of MPICH's prefixes. NULL if that is nothing, an empty
+ * text or "auto". `name` has no prefix. */
+const char *mpich_parameter_text(const char *name);
 
 /* An int variable of the running library, reached through MPI_T. The environment is left alone,
  * since the library's threads may be reading it. */

@@ -122,6 +122,7 @@ const struct fix dims_create_balance = {
     .calls = "MPI_Dims_create",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
+    .sight = SIGHT_FAULT,
     .opt_in = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .hooks = HOOKS(ON(Dims_create, balance)),

@@ -40,11 +40,6 @@ static int use_a_fresh_parent(struct topology_call *call, const struct step *nex
     return error;
 }
 
-static const char *prepare(const struct library *library)
-{
-    return library_is(library, LIBRARY_OPEN_MPI) ? NULL : "this fix works only with Open MPI";
-}
-
 const struct fix dist_graph_loop_hang = {
     .id = "dist-graph-loop-hang",
     .summary = "MPI_Dist_graph_create can hang, or give wrong edges, when it is called repeatedly",
@@ -60,6 +55,6 @@ const struct fix dist_graph_loop_hang = {
     .harm = HARM_HANG,
     .scope = SCOPE_JOB,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(5, 0, 11)}),
-    .prepare = prepare,
+    .needs = NEEDS(NEED_OPEN_MPI),
     .hooks = HOOKS(ON(Dist_graph_create, use_a_fresh_parent)),
 };

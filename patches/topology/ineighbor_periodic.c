@@ -26,10 +26,13 @@ const struct fix ineighbor_periodic = {
     .upstream = "https://github.com/open-mpi/ompi/issues/14430",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)},
                       {LIBRARY_MPICH, .since = VERSION(3, 0, 0), .fixed_in = VERSION(5, 0, 2)}),
     .after_start = neighbor_order_probe,
     .order = ORDER_REPLACE,
     .hooks = HOOKS(PROBE_AFTER_SESSIONS, ON(Neighbor_alltoall, watch),
                    ON(Neighbor_alltoallv, watch), ON(Neighbor_alltoallw, watch)),
+    .warning_hooks = HOOKS(ON(Neighbor_alltoall, watch), ON(Neighbor_alltoallv, watch),
+                           ON(Neighbor_alltoallw, watch)),
 };

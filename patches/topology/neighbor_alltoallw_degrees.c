@@ -33,12 +33,6 @@ static int use_large_counts(struct collective_call *call, const struct step *nex
     return error;
 }
 
-static const char *prepare(const struct library *library)
-{
-    (void)library;
-    return mpi_has(Neighbor_alltoallw_c) ? NULL : "this library has no large counts";
-}
-
 const struct fix neighbor_alltoallw_degrees = {
     .id = "neighbor-alltoallw-degrees",
     .summary = "MPI_Neighbor_alltoallw loses data where a rank's in-degree and out-degree differ",
@@ -50,6 +44,7 @@ const struct fix neighbor_alltoallw_degrees = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}),
-    .prepare = prepare,
+    .needs = NEEDS(
+        {.function = "PMPI_Neighbor_alltoallw_c", .otherwise = "this library has no large counts"}),
     .hooks = HOOKS(ON(Neighbor_alltoallw, use_large_counts)),
 };

@@ -26,9 +26,12 @@ const struct fix neighbor_dup_edges = {
     .upstream = "https://github.com/pmodels/mpich/pull/7945",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 4, 0), .fixed_in = VERSION(5, 0, 2)}),
     .after_start = neighbor_order_probe,
     .order = ORDER_REPLACE,
     .hooks = HOOKS(PROBE_AFTER_SESSIONS, ON(Neighbor_alltoall, watch),
                    ON(Neighbor_alltoallv, watch), ON(Neighbor_alltoallw, watch)),
+    .warning_hooks = HOOKS(ON(Neighbor_alltoall, watch), ON(Neighbor_alltoallv, watch),
+                           ON(Neighbor_alltoallw, watch)),
 };

@@ -33,6 +33,7 @@ const struct fix topology_map = {
     .calls = "MPI_Cart_map MPI_Graph_map",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .hooks = HOOKS(ON_FAMILY(topology_map, leave_out_the_rest)),
 };

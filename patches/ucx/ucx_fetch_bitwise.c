@@ -80,6 +80,8 @@ const struct fix ucx_fetch_bitwise = {
     .scope = SCOPE_RANK,
     .affects = RANGES({.library = LIBRARY_UCT}),
     .probe = combines_wrongly,
+    .needs = NEEDS(NEED_INNER_CALL("uct_sm_ep_atomic32_fetch"),
+                   NEED_INNER_CALL("uct_sm_ep_atomic64_fetch")),
     .hooks = HOOKS(INSTEAD_OF(uct_sm_ep_atomic32_fetch, fetch32),
                    INSTEAD_OF(uct_sm_ep_atomic64_fetch, fetch64)),
 };

@@ -2,16 +2,19 @@
 
 #include "shim/catalogue/lifecycle.h"
 #include "shim/catalogue/registry.h"
+#include "shim/catalogue/require.h"
+#include "shim/loader/dynamic.h"
 #include "shim/support/log.h"
 
 static void add_in_order(struct chain *chain, enum order order, const struct fix *issuer)
 {
     for (size_t i = 0; all_fixes[i]; i++) {
         const struct fix *fix = all_fixes[i];
-        if (fix->order != order || fix == issuer || registry_state(i) == FIX_OFF)
+        const enum fix_mode mode = registry_mode(i);
+        if (fix->order != order || fix == issuer || mode == FIX_OFF)
             continue;
-        chain_add(chain, fix->hooks);
-        if (fix_records[i].late.armed)
+        chain_add(chain, mode == FIX_REFUSED ? fix->warning_hooks : fix->hooks);
+        if (mode != FIX_REFUSED && fix_records[i].late.armed)
             chain_add(chain, fix->late_hooks);
     }
 }
@@ -51,13 +54,6 @@ int call_reissue(struct call *call, const struct fix *issuer, unsigned function,
         return result;
     }
     return library_lacks(original);
-}
-
-/* With a site's copy and a user's both preloaded, the first does the work. */
-static bool we_are_the_first_copy(void)
-{
-    const uintptr_t first = search_list_find(search_list_global(), "mpimend_version", "");
-    return !first || object_is_ours(first);
 }
 
 static bool is_inner(const struct library *library, const struct object *caller)
@@ -104,6 +100,9 @@ static void note_stranger(const struct symbol *symbol, const struct object *obje
     if (atomic_exchange(&last_told, object->start) != object->start)
         log_note("%s has %s, but is not a known %s library; its calls are passed through",
                  object->path, symbol->name, api_facts(symbol->api)->name);
+    /* A set of serial stubs has no profiling names, and none of the faults. */
+    if (!symbol_has_profiling_name(symbol) || object_export(object, symbol_name(symbol, true).text))
+        require_refuse(symbol->api, object, "mpimend does not know this library");
 }
 
 enum validity dispatch_route(struct route *route, const struct symbol *symbol, bool profiling,
@@ -112,7 +111,7 @@ enum validity dispatch_route(struct route *route, const struct symbol *symbol, b
     const struct library *library = library_of(symbol->api);
     const struct wanted_name name = {symbol, profiling, api_facts(symbol->api)->anchor,
                                      library ? library->search_list : NULL};
-    const bool is_first_copy = we_are_the_first_copy();
+    const bool is_first_copy = lifecycle_is_first_copy();
     struct target target;
     const bool found = target_find(&name, caller, &target);
     if (is_first_copy)
@@ -147,6 +146,8 @@ enum validity dispatch_route(struct route *route, const struct symbol *symbol, b
 
     struct chain chain = from_program;
     chain.inner = is_inner(library, caller);
+    if (!chain.inner)
+        lifecycle_note_program_call(library);
     dispatch_chain(&chain, NULL);
     route->direct = chain.filter.flags ? NULL : chain.filter.target;
     memcpy(route->steps, chain.steps, sizeof route->steps);

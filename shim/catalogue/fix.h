@@ -24,11 +24,15 @@ static inline bool fix_engage(const struct fix *fix)
     return fix_engage_as(fix, true);
 }
 
-/* Whether the settings say that every rank has the fix. See also fix_engage_on. */
-bool fix_has_all_ranks(const struct fix *fix);
+/* For after_start: here the fix mends only some calls, and gives up on the others. */
+void fix_mends_part(const struct fix *fix, const char *reason);
 
-/* This call may meet the fault, and is passed on as it is. The user is told why, once. */
+/* This call may meet the fault, and is passed on as it is. The user is told why, once. If the
+ * fix is required, the job ends. */
 void fix_give_up(const struct fix *fix, const char *reason);
 
 /* The same, where the reason is that the settings hold the fix back. */
 void fix_tell_withheld(const struct fix *fix);
+
+/* The same in a warning hook, where the reason is the one for which the fix cannot act. */
+void fix_tell_refusal(const struct fix *fix);

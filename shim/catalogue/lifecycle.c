@@ -1,7 +1,9 @@
 #include "shim/catalogue/lifecycle.h"
 
 #include "calls/shmem.h"
+#include "shim/catalogue/announce.h"
 #include "shim/catalogue/registry.h"
+#include "shim/catalogue/require.h"
 #include "shim/catalogue/summary.h"
 #include "shim/support/log.h"
 
@@ -11,6 +13,7 @@
 #include <stdlib.h>
 
 static atomic_uint starts_under_way[API_COUNT];
+static atomic_bool is_announced[API_COUNT], program_has_called[API_COUNT], has_seen_start;
 static PER_THREAD bool is_in_start;
 
 static struct session {
@@ -27,21 +30,54 @@ static void run(void (*action)(void))
     errno = host_errno;
 }
 
-static void run_all(enum api api, bool starting)
+static void run_checks(enum api api, bool starting)
 {
-    for (size_t i = 0; all_fixes[i]; i++)
-        if (registry_state(i) == FIX_ACTIVE && fix_api(all_fixes[i]) == api)
-            run(starting ? all_fixes[i]->after_start : all_fixes[i]->before_stop);
     for (size_t i = 0; all_checks[i]; i++)
         if (check_is_on(all_checks[i]) && all_checks[i]->api == api)
             run(starting ? all_checks[i]->after_start : all_checks[i]->before_stop);
+}
+
+static void start_all(const struct library *library)
+{
+    const int host_errno = errno;
+    registry_start(library);
+    errno = host_errno;
+    require_check(library);
+    run_checks(library->api, true);
+}
+
+static void stop_all(enum api api)
+{
+    for (size_t i = 0; all_fixes[i]; i++)
+        if (registry_mode(i) == FIX_ACTIVE && fix_api(all_fixes[i]) == api)
+            run(all_fixes[i]->before_stop);
+    run_checks(api, false);
+}
+
+static void announce_once(const struct library *library)
+{
+    if (library_state(library->api) == LIBRARY_RUNNING &&
+        !atomic_exchange(&is_announced[library->api], true))
+        announce_fixes(library);
+}
+
+/* A library below MPI is found when one of its calls reaches us, and that may never happen. */
+static void meet_required(const struct library *above)
+{
+    for (enum api api = 0; api < API_COUNT; api++) {
+        if (api_facts(api)->is_running || !require_first(api))
+            continue;
+        const struct library *library = lifecycle_meet(api, above->search_list);
+        if (library || (library = lifecycle_meet(api, search_list_global())))
+            announce_once(library);
+    }
 }
 
 static void begin_life(enum api api)
 {
     if (!library_change_state(api, LIBRARY_LOADED, LIBRARY_STARTING))
         return;
-    run_all(api, true);
+    start_all(library_of(api));
     library_change_state(api, LIBRARY_STARTING, LIBRARY_RUNNING);
     routes_forget();
 }
@@ -54,6 +90,7 @@ static void adopt(enum api api, const struct object *object)
         if (library_change_state(api, LIBRARY_UNSEEN, LIBRARY_FOREIGN))
             log_note("%s is not a known %s library; its calls are passed through", object->path,
                      facts->name);
+        require_refuse(api, object, "mpimend does not know this library");
         return;
     }
     summary_begin();
@@ -68,9 +105,10 @@ static void adopt(enum api api, const struct object *object)
                   LOG_FIELDS(LOG_TEXT("library", library->title), LOG_TEXT("path", object->path)),
                   "found %s in %s%s", library->title, object->path,
                   library_is_known(library) ? "" : ", which we do not know: it is passed through");
-    registry_tell(library);
-    if (!facts->is_running)
-        run_all(api, true);
+    if (facts->is_running)
+        require_check(library);
+    else
+        start_all(library);
 }
 
 const struct library *lifecycle_meet(enum api api, search_list within)
@@ -86,6 +124,7 @@ const struct library *lifecycle_meet(enum api api, search_list within)
         if (atomic_exchange(&last_told[api], object.start) != object.start)
             log_note("%s is a second %s in this process, and is passed through", object.path,
                      facts->name);
+        require_refuse(api, &object, "it is the second such library in this process");
         return NULL;
     }
     if (library_state(api) == LIBRARY_UNSEEN) {
@@ -99,6 +138,29 @@ const struct library *lifecycle_meet(enum api api, search_list within)
     return library_of(api);
 }
 
+/* With a site's copy and a user's both preloaded, the first does the work. */
+bool lifecycle_is_first_copy(void)
+{
+    const uintptr_t first = search_list_find(search_list_global(), "mpimend_version", "");
+    return !first || object_is_ours(first);
+}
+
+void lifecycle_note_program_call(const struct library *library)
+{
+    program_has_called[library->api] = true;
+    announce_once(library);
+}
+
+bool lifecycle_program_has_called(enum api api)
+{
+    return program_has_called[api];
+}
+
+bool lifecycle_has_seen_start(void)
+{
+    return has_seen_start;
+}
+
 bool lifecycle_may_start_unseen(enum api api)
 {
     return library_state(api) == LIBRARY_LOADED && starts_under_way[api] == 0;
@@ -109,10 +171,16 @@ bool lifecycle_is_in_start(void)
     return is_in_start;
 }
 
+static void release(enum api api)
+{
+    registry_release(api);
+    is_announced[api] = false;
+}
+
 void lifecycle_after_dlclose(void)
 {
     for (enum api api = 0; api < API_COUNT; api++)
-        library_forget_if_unloaded(api, registry_release);
+        library_forget_if_unloaded(api, release);
     routes_forget();
 }
 
@@ -149,7 +217,11 @@ static void after_start(enum api api, bool started)
         is_in_start = false;
         while (library_state(api) == LIBRARY_STARTING)
             sched_yield();
-        run(summary_record_job);
+        const int host_errno = errno;
+        announce_once(library_of(api));
+        meet_required(library_of(api));
+        summary_record_job();
+        errno = host_errno;
     }
     starts_under_way[api]--;
     routes_forget();
@@ -159,7 +231,7 @@ static int stop(struct call *call, const struct step *next)
 {
     const enum api api = call->symbol->api;
     if (library_state(api) == LIBRARY_RUNNING)
-        run_all(api, false);
+        stop_all(api);
     const int error = pass_on(call, next);
     for (size_t i = 0; all_services[i] && api == API_MPI; i++)
         run(all_services[i]->after_stop);
@@ -170,6 +242,7 @@ static int stop(struct call *call, const struct step *next)
 
 static int start_mpi(struct start_call *call, const struct step *next)
 {
+    has_seen_start = true;
     starts_under_way[API_MPI]++;
     const int error = pass_on(call, next);
     if (call->session && error == MPI_SUCCESS)
@@ -196,6 +269,7 @@ static int stop_mpi(struct start_call *call, const struct step *next)
 
 static int start_shmem(struct shmem_start_call *call, const struct step *next)
 {
+    has_seen_start = true;
     starts_under_way[API_SHMEM]++;
     const int error = pass_on(call, next);
     after_start(API_SHMEM, error == 0);

@@ -7,6 +7,15 @@
 /* Find the library that a search list holds. Returns it if it is the one that we mend. */
 const struct library *lifecycle_meet(enum api api, search_list within);
 
+bool lifecycle_is_first_copy(void);
+
+/* A call has come from outside the library. Only then may the log say that its fixes are active. */
+void lifecycle_note_program_call(const struct library *library);
+bool lifecycle_program_has_called(enum api api);
+
+/* Whether a call to start MPI or OpenSHMEM has come through us. */
+bool lifecycle_has_seen_start(void);
+
 /* Whether the library waits for a start, which might not go through us. */
 bool lifecycle_may_start_unseen(enum api api);
 

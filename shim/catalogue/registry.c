@@ -1,12 +1,12 @@
 #include "shim/catalogue/registry.h"
 
-#include "shim/support/job.h"
-#include "shim/support/log.h"
 #include "shim/support/spelling.h"
 
-#include <stdlib.h>
+#include <pthread.h>
 
 bool fixes_are_counted;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 const struct fix *registry_find(const char *id)
 {
@@ -16,65 +16,84 @@ const struct fix *registry_find(const char *id)
     return NULL;
 }
 
-enum fix_state registry_plan(const struct fix *fix, const struct library *library, bool affected)
+/* With a log, each mended call comes here. So a row's address leads to its last known index. */
+struct fix_record *registry_record(const struct fix *fix)
 {
-    const struct settings *given = settings();
-    const enum toggle own = settings_toggle(fix->id);
-    const enum toggle toggle = own == TOGGLE_UNSET ? given->fix : own;
-    if (toggle == TOGGLE_OFF || fix->scope == SCOPE_SOURCE)
-        return FIX_OFF;
-    if (fix->scope == SCOPE_UNMENDED || (fix->opt_in && own == TOGGLE_UNSET))
-        return affected && given->check != CHECK_OFF ? FIX_WATCHING : FIX_OFF;
-    if (own == TOGGLE_ON)
-        return FIX_ACTIVE;
-    if (fix->scope == SCOPE_JOB && !given->all_ranks)
-        return affected ? FIX_WATCHING : FIX_OFF;
-    return affected || (toggle == TOGGLE_ON && library_is_known(library)) ? FIX_ACTIVE : FIX_OFF;
+    static _Atomic(uint16_t) hints[256];
+    _Atomic(uint16_t) *const hint = &hints[(uintptr_t)fix / sizeof *fix % COUNT_OF(hints)];
+    uint16_t index = *hint;
+    if (all_fixes[index] != fix) {
+        for (index = 0; all_fixes[index] != fix;)
+            index++;
+        *hint = index;
+    }
+    return &fix_records[index];
+}
+
+struct judgement registry_judgement(const struct fix *fix)
+{
+    pthread_mutex_lock(&lock);
+    const struct judgement judgement = registry_record(fix)->judgement;
+    pthread_mutex_unlock(&lock);
+    return judgement;
+}
+
+enum change { IF_FIRST, REPLACE, FORGET };
+
+static void store(const struct fix *fix, struct judgement judgement, enum change change)
+{
+    struct fix_record *const record = registry_record(fix);
+    pthread_mutex_lock(&lock);
+    if (change != IF_FIRST || !record->is_judged) {
+        record->judgement = judgement;
+        record->mode = judgement.mode;
+        record->is_judged = change != FORGET;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void registry_revise(const struct fix *fix, struct judgement judgement)
+{
+    store(fix, judgement, REPLACE);
+}
+
+static struct judgement judge_and_prepare(const struct fix *fix, const struct library *library)
+{
+    enum presence presence = fault_presence(fix, library);
+    if (presence == FAULT_POSSIBLE && fix->probe)
+        presence = fix->probe(library) ? FAULT_PRESENT : FAULT_ABSENT;
+    const struct judgement judgement = fix_judge(fix, library, presence);
+    const char *refusal =
+        judgement.mode == FIX_ACTIVE && fix->prepare ? fix->prepare(library) : NULL;
+    return refusal ? judgement_refused(judgement, OBSTACLE_NEED, refusal) : judgement;
 }
 
 void registry_decide(const struct library *library)
+{
+    for (size_t i = 0; all_fixes[i]; i++)
+        if (fix_api(all_fixes[i]) == library->api)
+            store(all_fixes[i], judge_and_prepare(all_fixes[i], library), IF_FIRST);
+}
+
+void registry_start(const struct library *library)
 {
     for (size_t i = 0; all_fixes[i]; i++) {
         const struct fix *fix = all_fixes[i];
         if (fix_api(fix) != library->api)
             continue;
-        const bool affected = fix_affects(fix, library) && (!fix->probe || fix->probe(library));
-        const enum fix_state plan = registry_plan(fix, library, affected);
-        const char *refusal = plan == FIX_ACTIVE && fix->prepare ? fix->prepare(library) : NULL;
-        fix_records[i].is_affected = affected;
-        fix_records[i].refusal = refusal;
-        fix_records[i].state = refusal ? FIX_OFF : plan;
+        if (fix->probe && api_facts(library->api)->is_running)
+            registry_revise(fix, judge_and_prepare(fix, library));
+        const char *refusal =
+            registry_mode(i) == FIX_ACTIVE && fix->after_start ? fix->after_start() : NULL;
+        if (refusal)
+            registry_revise(fix,
+                            judgement_refused(registry_judgement(fix), OBSTACLE_NEED, refusal));
     }
-}
-
-static void tell(const struct fix *fix, const struct fix_record *record, const char *title)
-{
-    const struct log_field *fields = LOG_FIELDS(LOG_TEXT("fix", fix->id));
-    const char *refusal = record->refusal;
-    if (refusal && (log_is_verbose() || (fix_is_forced(fix) && job_rank() <= 0)))
-        log_event("inactive", fields, "%s cannot act on %s: %s", fix->id, title, refusal);
-    if (record->is_affected && record->state != FIX_ACTIVE &&
-        settings_list_has(settings()->require, fix->id)) {
-        log_fatal("%s has the fault %s, and its fix is required but not active%s%s", title, fix->id,
-                  refusal ? ": " : "", refusal ? refusal : "");
-        job_fail(EXIT_FAILURE);
-    }
-    if (record->state == FIX_ACTIVE && log_is_verbose())
-        log_event("active", fields, "%s is active", fix->id);
-    else if (record->state == FIX_WATCHING)
-        log_note("%s is not active, and only warns of its fault", fix->id);
-}
-
-void registry_tell(const struct library *library)
-{
-    for (size_t i = 0; all_fixes[i]; i++)
-        if (fix_api(all_fixes[i]) == library->api)
-            tell(all_fixes[i], &fix_records[i], library->title);
 }
 
 void registry_release(enum api api)
 {
     for (size_t i = 0; all_fixes[i]; i++)
         if (fix_api(all_fixes[i]) == api)
-            fix_records[i].state = FIX_OFF;
+            store(all_fixes[i], (struct judgement){0}, FORGET);
 }

@@ -2,21 +2,16 @@
 #pragma once
 
 #include "shim/catalogue/check.h"
-#include "shim/catalogue/row.h"
+#include "shim/catalogue/judge.h"
 #include "shim/catalogue/service.h"
 
 #include <stdatomic.h>
 
-enum fix_state {
-    FIX_OFF,
-    FIX_WATCHING, /* its hooks run, to tell a job that meets the fault why it is not mended */
-    FIX_ACTIVE,
-};
-
 struct fix_record {
-    _Atomic(enum fix_state) state;
-    _Atomic(const char *) refusal;
-    atomic_bool is_affected, told;
+    struct judgement judgement; /* under a lock: see registry_judgement */
+    bool is_judged;
+    _Atomic(enum fix_mode) mode; /* the judgement's, for the path of a call */
+    atomic_bool has_warned, has_mended;
     struct arming late;
     atomic_ullong calls;
 };
@@ -33,23 +28,26 @@ extern const struct service *const all_services[];
 extern struct fix_record fix_records[];
 extern const char fix_groups[][16];
 
+/* Whether the log wants to hear of the calls that they mend. */
 extern HIDDEN bool fixes_are_counted;
 
-static inline enum fix_state registry_state(size_t index)
+static inline enum fix_mode registry_mode(size_t index)
 {
-    return fix_records[index].state;
+    return fix_records[index].mode;
 }
+
+struct fix_record *registry_record(const struct fix *fix);
+struct judgement registry_judgement(const struct fix *fix);
+void registry_revise(const struct fix *fix, struct judgement judgement);
 
 /* The fix with this id, in any letter case and with _ for -; or NULL. */
 const struct fix *registry_find(const char *id);
 
-/* What the settings make of a fix on a library, before the fix prepares itself. */
-enum fix_state registry_plan(const struct fix *fix, const struct library *library, bool affected);
-
-/* A library was found. Several threads may decide at once; then one of them tells the user, and
- * ends the job if a required fix is not active. */
+/* A library was found. Several threads may judge its fixes at once, and the first result stands. */
 void registry_decide(const struct library *library);
-void registry_tell(const struct library *library);
+
+/* It has started, or needs no start: judge again, and run the active fixes' after_start. */
+void registry_start(const struct library *library);
 
 /* It is gone. */
 void registry_release(enum api api);

@@ -9,7 +9,7 @@
 
 static _Atomic(pid_t) owner;
 
-/* The one line by which a site learns whose results a fault may have touched. */
+/* The line that ties a job to its user and its program. */
 void summary_record_job(void)
 {
     static atomic_bool recorded;
@@ -18,7 +18,7 @@ void summary_record_job(void)
     char fixes[3072] = "";
     size_t used = 0;
     for (size_t i = 0; all_fixes[i] && used < sizeof fixes; i++)
-        if (registry_state(i) == FIX_ACTIVE)
+        if (registry_mode(i) == FIX_ACTIVE)
             used += (size_t)snprintf(fixes + used, sizeof fixes - used, "%s%s", used ? "," : "",
                                      all_fixes[i]->id);
     const struct job_text user = job_user(), program = job_program();
@@ -32,7 +32,7 @@ void summary_record_job(void)
 void summary_begin(void)
 {
     if (atomic_exchange(&owner, getpid()) == 0)
-        fixes_are_counted = log_is_verbose();
+        fixes_are_counted = log_keeps_records();
 }
 
 __attribute__((destructor)) static void report_at_exit(void)

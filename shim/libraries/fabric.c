@@ -13,7 +13,7 @@ static bool identify(struct library *library)
     if (!fabric_has(fi_tostr_r) || !real_fi_tostr_r(release, sizeof release, &api, FI_TYPE_VERSION))
         snprintf(release, sizeof release, "%u.%u", FI_MAJOR(api), FI_MINOR(api));
     library->kind = LIBRARY_LIBFABRIC;
-    library->version = version_parse(release);
+    library_set_version(library, release);
     snprintf(library->title, sizeof library->title, "libfabric %s", release);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "shim/libraries/library.h"
 
+#include "shim/loader/dynamic.h"
 #include "shim/support/log.h"
 
 #include <stdatomic.h>
@@ -50,6 +51,22 @@ void *library_variable(const struct library *library, const char *name)
     return (void *)(copied ? global : own);
 }
 
+static bool defines(const struct library *library, const char *name)
+{
+    return library_function(library, name) != NULL;
+}
+
+static const void *variable(const struct library *library, const char *name, size_t size)
+{
+    const void *address = library_variable(library, name);
+    return variable_size(address) >= size ? address : NULL;
+}
+
+static bool binds_late(const struct library *library, const char *pattern)
+{
+    return object_binds_late(&library->object, pattern);
+}
+
 static void load_functions(const struct library *library)
 {
     const struct api_facts *facts = api_facts(library->api);
@@ -72,11 +89,12 @@ bool library_claim(enum api api, const struct object *object)
 
 struct library *library_identify(enum api api, const struct object *object)
 {
+    static const struct library_reader in_memory = {defines, variable, binds_late};
     struct library *const library = malloc(sizeof *library);
     if (!library)
         return NULL;
-    *library =
-        (struct library){.api = api, .object = *object, .search_list = search_list_of(object)};
+    *library = (struct library){
+        .api = api, .reader = &in_memory, .object = *object, .search_list = search_list_of(object)};
     load_functions(library);
     if (api_facts(api)->identify(library))
         return library;

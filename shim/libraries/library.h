@@ -31,10 +31,25 @@ enum library_state {
     LIBRARY_RUNNING,
 };
 
+struct library;
+
+/* How to look into a library without calling it. `mpimend scan` does the same with its files. */
+struct library_reader {
+    /* These two also search the libraries that it needs. A shorter variable gives NULL. */
+    bool (*defines)(const struct library *library, const char *name);
+    const void *(*variable)(const struct library *library, const char *name, size_t size);
+
+    /* As object_binds_late. */
+    bool (*binds_late)(const struct library *library, const char *pattern);
+};
+
 struct library {
     enum api api;
     enum library_kind kind;
     unsigned version;
+    bool is_prerelease;  /* of that version, and so older than it */
+    bool is_debug_build; /* of Open MPI, whose objects then have a longer header */
+    const struct library_reader *reader;
     char title[96]; /* "MPICH 4.0.2, ch4:ucx" */
     struct object object;
     search_list search_list;
@@ -68,6 +83,14 @@ enum api library_kind_api(enum library_kind kind);
 
 /* "4.1.2rc1, and so on" as VERSION(4, 1, 2); 0 if the text starts with no version. */
 unsigned version_parse(const char *text);
+
+/* Set the version from such a text, and whether it is a pre-release. */
+void library_set_version(struct library *library, const char *text);
+
+/* Fill in what a part of Open MPI is. `ident` is its version string, which a site may have
+ * replaced by any text with --with-ident-string. */
+void open_mpi_describe(struct library *library, enum library_kind kind, const char *ident);
+bool open_mpi_is_debug_build(const struct library *library);
 
 /* Whether we have read this release's history. `auto` leaves every other one alone. */
 bool library_is_known(const struct library *library);

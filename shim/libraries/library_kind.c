@@ -1,7 +1,9 @@
 /* The names of the libraries, and which of their releases we know. */
 #include "shim/libraries/library.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct kind_facts {
     enum library_kind kind;
@@ -61,4 +63,13 @@ unsigned version_parse(const char *text)
         text = *end == '.' ? end + 1 : "";
     }
     return found < 2 ? 0 : VERSION(parts[0], parts[1], parts[2]);
+}
+
+/* Another suffix, as in 1.18.2amzn1.0, marks a vendor's build of the release. */
+void library_set_version(struct library *library, const char *text)
+{
+    const char *suffix = text + strspn(text, "0123456789.");
+    library->version = version_parse(text);
+    library->is_prerelease =
+        fnmatch("?([-~])@(a|b|rc|alpha|beta|pre)[0-9]*", suffix, FNM_EXTMATCH) == 0;
 }

@@ -40,13 +40,13 @@ void mpi_describe(struct library *library, const char *banner)
     if (strncmp(banner, open_mpi, strlen(open_mpi)) == 0) {
         const char *version = after(banner, open_mpi);
         library->kind = LIBRARY_OPEN_MPI;
-        library->version = version_parse(version);
+        library_set_version(library, version);
         snprintf(library->title, sizeof library->title, "Open MPI %.*s", line_length(version),
                  version);
     } else if (strncmp(banner, mpich, strlen(mpich)) == 0) {
         const char *version = after(banner, mpich), *device = after(banner, "MPICH Device:");
         library->kind = mpich_kind(device);
-        library->version = version_parse(version);
+        library_set_version(library, version);
         snprintf(library->title, sizeof library->title, "MPICH %.*s (%.*s)", line_length(version),
                  version, line_length(device), device);
     } else {
@@ -61,6 +61,7 @@ static bool identify(struct library *library)
     if (!mpi_abi_load(library) || mpi_Get_library_version(banner, &length) != MPI_SUCCESS)
         return false;
     mpi_describe(library, banner);
+    library->is_debug_build = open_mpi_is_debug_build(library);
     return true;
 }
 

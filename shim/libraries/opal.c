@@ -2,14 +2,9 @@
 #include "functions/opal.h"
 #include "shim/libraries/library.h"
 
-#include <stdio.h>
-
 static bool identify(struct library *library)
 {
-    const char *version = library_variable(library, "opal_version_string");
-    library->kind = LIBRARY_OPAL;
-    library->version = version_parse(version);
-    snprintf(library->title, sizeof library->title, "Open MPI's OPAL %s", version);
+    open_mpi_describe(library, LIBRARY_OPAL, library_variable(library, "opal_version_string"));
     return true;
 }
 

@@ -2,14 +2,9 @@
 #include "functions/shmem.h"
 #include "shim/libraries/library.h"
 
-#include <stdio.h>
-
 static bool identify(struct library *library)
 {
-    const char *version = library_variable(library, "oshmem_version_string");
-    library->kind = LIBRARY_OSHMEM;
-    library->version = version_parse(version);
-    snprintf(library->title, sizeof library->title, "Open MPI's OpenSHMEM %s", version);
+    open_mpi_describe(library, LIBRARY_OSHMEM, library_variable(library, "oshmem_version_string"));
     return true;
 }
 

@@ -11,7 +11,7 @@ static bool identify_ucp(struct library *library)
 {
     const char *version = real_ucp_get_version_string();
     library->kind = LIBRARY_UCP;
-    library->version = version_parse(version);
+    library_set_version(library, version);
     snprintf(library->title, sizeof library->title, "UCX %s", version);
     return true;
 }

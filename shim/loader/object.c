@@ -5,7 +5,8 @@
 #include <string.h>
 
 struct search {
-    uintptr_t address; /* or 0, to search by order */
+    bool (*test)(const struct object *object); /* or NULL, to search by address */
+    uintptr_t address;                         /* or 0, to search by order */
     size_t order;
     size_t seen;
     struct object *found;
@@ -39,7 +40,10 @@ static int visit(struct dl_phdr_info *info, size_t size, void *data)
     struct object object;
     (void)size;
     describe(info, search->seen++, &object);
-    if (search->address ? !object_holds(&object, search->address) : object.order != search->order)
+    const bool is_it = search->test      ? search->test(&object)
+                       : search->address ? object_holds(&object, search->address)
+                                         : object.order == search->order;
+    if (!is_it)
         return 0;
     *search->found = object;
     return 1;
@@ -52,7 +56,6 @@ static int count(struct dl_phdr_info *info, size_t size, void *data)
     return 1;
 }
 
-/* All that we do in a process that never calls one of our names. */
 __attribute__((constructor)) static void count_permanent_objects(void)
 {
     dl_iterate_phdr(count, &permanent_objects);
@@ -68,6 +71,11 @@ bool object_in_order(size_t order, struct object *object)
     return dl_iterate_phdr(visit, &(struct search){.order = order, .found = object});
 }
 
+bool object_find(bool (*test)(const struct object *object), struct object *object)
+{
+    return dl_iterate_phdr(visit, &(struct search){.test = test, .found = object});
+}
+
 bool object_is_ours(uintptr_t address)
 {
     struct object ours;
@@ -77,31 +85,6 @@ bool object_is_ours(uintptr_t address)
 bool object_is_permanent(const struct object *object)
 {
     return object->order < permanent_objects;
-}
-
-/* The loader relocates the dynamic section in place, unless that is read-only. */
-static uintptr_t dynamic_address(const struct object *object, ElfW(Sxword) tag)
-{
-    for (const ElfW(Dyn) *item = object->dynamic; item && item->d_tag != DT_NULL; item++)
-        if (item->d_tag == tag)
-            return item->d_un.d_ptr + (object_holds(object, item->d_un.d_ptr) ? 0 : object->bias);
-    return 0;
-}
-
-bool object_imports(const struct object *object, const char *name)
-{
-    const ElfW(Sym) *symbols = (const ElfW(Sym) *)dynamic_address(object, DT_SYMTAB);
-    const char *names = (const char *)dynamic_address(object, DT_STRTAB);
-    const uint32_t *hash = (const uint32_t *)dynamic_address(object, DT_GNU_HASH);
-    if (!hash)
-        hash = (const uint32_t *)dynamic_address(object, DT_HASH);
-    if (!symbols || !names || !hash)
-        return false;
-    /* The second word counts the symbols before the hashed ones (GNU), or all of them (SysV). */
-    for (uint32_t i = 1; i < hash[1]; i++)
-        if (symbols[i].st_shndx == SHN_UNDEF && strcmp(names + symbols[i].st_name, name) == 0)
-            return true;
-    return false;
 }
 
 const char *object_file_name(const struct object *object)

@@ -23,12 +23,15 @@ static inline bool object_holds(const struct object *object, uintptr_t address)
 
 bool object_at(uintptr_t address, struct object *object);
 bool object_in_order(size_t order, struct object *object);
+
+/* The first object that passes a test, which runs under the loader's lock. */
+bool object_find(bool (*test)(const struct object *object), struct object *object);
+
 bool object_is_ours(uintptr_t address);
 
 /* Whether it came with the executable, and so is in every caller's search list for good. */
 bool object_is_permanent(const struct object *object);
 
-bool object_imports(const struct object *object, const char *name);
 const char *object_file_name(const struct object *object);
 
 /* Valid for as long as the object is loaded. */

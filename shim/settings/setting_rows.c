@@ -21,7 +21,7 @@ const struct setting setting_rows[] = {
      .help = "what happens when the diagnostic mode finds misuse"},
     {"MPIMEND_IGNORE", .shape = "RULE,...", .help = "the diagnostic rules to silence"},
     {"MPIMEND_REQUIRE", .shape = "ID,...",
-     .help = "end the job if it has one of these faults and the fix is not active"},
+     .help = "end the job unless each of these fixes acts, or its fault is known to be absent"},
     {"MPIMEND_VERBOSE",
      {"off", "on"},
      .help = "log the stack found, the active fixes and the calls that each mended"},

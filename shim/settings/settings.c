@@ -162,7 +162,7 @@ static void load(const char *path)
         .require = text_or(REQUIRE, ""),
         .log = text_or(LOG, "stderr"),
     };
-    log_configure(current.log, values[LOG_FORMAT].choice, values[VERBOSE].choice);
+    log_configure(values[LOG].text, values[LOG_FORMAT].choice, values[VERBOSE].choice);
     struct setting_word id;
     for (const char *list = current.require; settings_list_next(&list, &id);) {
         size_t distance;

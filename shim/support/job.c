@@ -4,7 +4,6 @@
 #include <poll.h>
 #include <pwd.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,12 +22,28 @@ static const char *first_set(const char (*names)[24])
     return NULL;
 }
 
+/* Slurm's comes last: under mpiexec in an allocation it numbers the launcher's daemons. */
+static const char *rank_text(bool with_slurms)
+{
+    static const char names[][24] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "PMI_ID",
+                                     "PALS_RANKID",          ""};
+    static const char slurms[][24] = {"SLURM_PROCID", ""};
+    const char *value = first_set(names);
+    return value || !with_slurms ? value : first_set(slurms);
+}
+
+/* A batch script and an interactive shell have a SLURM_PROCID too. */
+bool job_is_launched(void)
+{
+    static const unsigned long first_special_step = 0xfffffff0;
+    const char *step = secure_getenv("SLURM_STEP_ID");
+    return rank_text(step && strtoul(step, NULL, 10) < first_special_step &&
+                     !secure_getenv("SLURM_PTY_PORT"));
+}
+
 int job_rank(void)
 {
-    /* Slurm's comes last: under mpiexec in an allocation it numbers the launcher's daemons. */
-    static const char names[][24] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK",     "PMIX_RANK", "PMI_ID",
-                                     "PALS_RANKID",          "SLURM_PROCID", ""};
-    const char *value = first_set(names);
+    const char *value = rank_text(true);
     if (!value)
         return -1;
     char *end;

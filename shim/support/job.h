@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits.h>
+#include <stdbool.h>
 
 struct job_text {
     char text[PATH_MAX];
@@ -9,6 +10,9 @@ struct job_text {
 
 /* The rank that the launcher gave this process, or -1. */
 int job_rank(void);
+
+/* Whether a launcher has started this process as a rank. */
+bool job_is_launched(void);
 
 /* The batch system's job id, or NULL. */
 const char *job_id(void);

@@ -12,11 +12,12 @@
 #include <syslog.h>
 
 static const char *destination = "stderr";
-static bool is_json, is_verbose, on_terminal;
+static bool is_chosen, is_json, is_verbose, on_terminal;
 
 void log_configure(const char *where, bool json, bool verbose)
 {
-    destination = where;
+    is_chosen = where != NULL;
+    destination = where ? where : "stderr";
     is_json = json;
     is_verbose = verbose;
 }
@@ -29,6 +30,11 @@ void log_to_terminal(void)
 bool log_is_verbose(void)
 {
     return is_verbose;
+}
+
+bool log_keeps_records(void)
+{
+    return is_chosen || is_verbose;
 }
 
 /* "syslog" or "syslog:SOCKET"; NULL for any other log. */
@@ -79,6 +85,13 @@ static bool needs_action(const char *event)
     return false;
 }
 
+/* What may be lost if the job aborts. Waiting for each of these would slow a verbose job. */
+static bool is_routine(const char *event)
+{
+    return !needs_action(event) && strcmp(event, "inactive") != 0 &&
+           strcmp(event, "first-mend") != 0;
+}
+
 /* Returns whether stderr needs the record too. */
 static bool deliver(const char *event, const struct log_record *record)
 {
@@ -104,7 +117,7 @@ static void emit(const char *event, const struct log_field *fields, const char *
     struct log_record record;
     vsnprintf(message, sizeof message, format, arguments);
     compose(&record, event, fields, message);
-    if (deliver(event, &record) && log_sink_stderr(&record) == 0 && needs_action(event))
+    if (deliver(event, &record) && log_sink_stderr(&record) == 0 && !is_routine(event))
         job_await_stderr();
     errno = host_errno;
 }

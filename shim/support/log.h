@@ -16,11 +16,14 @@ PRINTF_LIKE(1, 2) void log_warning(const char *format, ...);
 /* Why the process is about to end. It reaches stderr wherever the log goes. */
 PRINTF_LIKE(1, 2) void log_fatal(const char *format, ...);
 
-/* `where` is MPIMEND_LOG. Until this is called, the log is text on stderr. */
+/* `where` is MPIMEND_LOG, or NULL. Until this is called, the log is text on stderr. */
 void log_configure(const char *where, bool json, bool verbose);
 
 bool log_is_verbose(void);
 bool log_is_syslog(void);
+
+/* Whether the user has chosen a log or verbose mode, and so wants to know what was mended. */
+bool log_keeps_records(void);
 
 /* For the command: its own messages go to stderr as text, whatever the settings say. */
 void log_to_terminal(void);

@@ -66,6 +66,7 @@ with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as log:
         print(log.recv(9000).decode())
 PYTHON
     assert_status 0
-    assert_equal "${#lines[@]}" 1
-    [[ $output == "<14>mpimend: rank 0: job=4711 user=$(id -un) fixes="*reduce-in-place*" program=$program" ]]
+    assert_contains 'rank 1: reduce-in-place guarded a call that might have gone wrong, in job 4711'
+    output=$(grep user= <<<"$output")
+    [[ $output != *$'\n'* && $output == "<14>mpimend: rank 0: job=4711 user=$(id -un) fixes="*reduce-in-place*" program=$program" ]]
 }

@@ -47,6 +47,52 @@ load cli
     done
 }
 
+@test "it sees a launcher behind time, timeout, env and the like" {
+    need_stack debian-mpich
+    mkdir elsewhere
+    while read -ra wrapper; do
+        run "$MPIMEND" run --require reduce-in-place "${wrapper[@]}" "${LAUNCHER[@]}" -genvnone -n 1 \
+            sh -c 'echo "$LD_PRELOAD/$MPIMEND_ALL_RANKS/$MPIMEND_REQUIRE"' </dev/null
+        assert_output "$LIBRARY/on/reduce-in-place"
+    done <<'WRAPPERS'
+time -f %e -o seconds
+timeout -k 5 --signal=TERM 2m
+env -i -C elsewhere PATH=/usr/bin:/bin A=b
+env -u LD_PRELOAD -- nice -n5 setsid -w taskset -c 0 timeout --foreground 60
+WRAPPERS
+}
+
+@test "it warns of a launcher that it cannot follow, and refuses under --require" {
+    printf '#!/bin/sh\nexec "$@"\n' >wrap
+    printf '#!/usr/bin/python3\nprint("mpiexec -n 2 app")\n' >job.py
+    printf '#!/usr/bin/python3\nprint("solving")\n' >solver.py
+    cp /bin/true aprun
+    chmod +x wrap ./*.py
+    refuses() {
+        run -0 "$MPIMEND" run "$@"
+        assert_contains 'some ranks may be bare'
+        run -125 "$MPIMEND" run --require reduce-in-place "$@"
+        assert_contains 'a fix is required'
+    }
+    refuses ./wrap true
+    refuses timeout 60 ./wrap true
+    refuses sh wrap true
+    refuses ./job.py
+    refuses sh -c 'true || mpirun app'
+    refuses ./aprun -n 2 app
+    refuses true /opt/bin/mpiexec -n 2 app
+    refuses env -S true mpirun
+    SLURM_PROCID=0 refuses ./wrap true
+
+    run -0 "$MPIMEND" run --require reduce-in-place ./solver.py
+    assert_output solving
+    SLURM_PROCID=0 SLURM_STEP_ID=3 run -0 "$MPIMEND" run --require reduce-in-place ./wrap true
+    assert_output ''
+    need_stack debian-mpich
+    run "$MPIMEND" run --require reduce-in-place "${LAUNCHER[@]}" -n 2 ./wrap "$(build tests/loader/plain.c)"
+    assert_output $'PASS\nPASS'
+}
+
 @test "--require lets a mended job and a healthy stack run" {
     for stack in debian-mpich debian-openmpi; do
         need_stack "$stack"

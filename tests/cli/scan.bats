@@ -39,8 +39,54 @@ reduce='MPI_Reduce(0, 0, 0, MPI_INT, MPI_SUM, 0, MPI_COMM_SELF);'
     assert_contains "MPICH 4.0.2 (ch4:ucx): $LIBDIR/libmpich.so"
     assert_contains 'UCX 1.13.1: '
     assert_lacks $'\e'
-    grep -Eq '\* reduce-in-place +crash +mended +MPI_Reduce with MPI_IN_PLACE' <<<"$output"
+    grep -A1 -E ' reduce-in-place +crash +can be mended$' <<<"$output" | grep -q 'MPI_Reduce with MPI_IN_PLACE'
     [[ ! -e ran ]]
+}
+
+@test "scan gives the counts, the imported faults by harm, and then the advice, within the width" {
+    need_stack debian-mpich
+    link app "$reduce" "${STACK_LIBS[@]}"
+    scan_json ./app
+    all=$(query '[.[].libraries[].faults[]] | length')
+    imported=$(query '[.[].libraries[].faults[] | select(.imported)] | length')
+    crashes=$(query '[.[].libraries[].faults[] | select(.harm == "crash")] | length')
+    run "$MPIMEND" scan ./app
+    [[ ${lines[1]} == "  $all known faults: "*" $crashes crashes, "* ]] || fail 'wanted the counts'
+    assert_equal "${lines[2]}" "  $imported of them concern calls that it imports."
+    assert_equal "$(grep -oE '  (wrong result|crash|hang)  ' <<<"$output" | uniq | head -2 | xargs)" 'wrong result crash'
+    assert_contains "--all shows $((all - imported)) more"
+    assert_lacks isendrecv
+    run "$MPIMEND" scan --all ./app
+    assert_contains ' * reduce-in-place'
+    assert_contains '   isendrecv '
+    assert_contains 'external32-scalars: the fix is opt-in'
+    for width in '' 60 120; do
+        longest=$(COLUMNS=$width "$MPIMEND" scan --all ./app | wc -L)
+        ((longest <= ${width:-80} && longest > ${width:-80} - 10)) || fail "$longest columns in ${width:-80}"
+    done
+}
+
+@test "scan knows how many faults the newest release would have" {
+    need_stack openmpi-5.0.11
+    scan_json "$STACK_PREFIX/lib/libmpi.so"
+    newest=$(query '[.[0].libraries[] | select(.title | startswith("Open MPI")) | .faults[]] | length')
+    COLUMNS=200 run "$MPIMEND" scan "$LIBDIR/libmpi.so.40"
+    assert_contains "Open MPI 5.0.11, the newest release that mpimend knows, would still have $newest faults"
+}
+
+@test "the line that scan advises mends the job, whatever the program is called" {
+    need_stack debian-mpich
+    cp "$(build tests/loader/plain.c)" "it's \$(a) program"
+    run "$MPIMEND" scan "it's \$(a) program"
+    line=$(grep -A1 'start the job like this' <<<"$output" | tail -1)
+    [[ $line == '      mpimend run /usr/bin/mpiexec.mpich -n 4 '* ]] || fail 'wanted the line'
+    PATH=$BUILD:$PATH HYDRA_IFACE=lo run "$LIMIT" 120 sh -c "$line"
+    assert_pass
+}
+
+@test "scan says that it cannot see what a program loads later" {
+    run -0 "$MPIMEND" scan /usr/bin/python3
+    [[ $(tr -s ' \n' ' ' <<<"$output") == *'scan cannot see what is loaded later'* ]]
 }
 
 @test "scan reads from a file the title that the running library gives" {

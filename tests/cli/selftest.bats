@@ -89,6 +89,12 @@ assert_nothing_left() {
     assert_row reduce-in-place 'not run +SETUP needs MPI 9'
 }
 
+@test "selftest shows a fix's refusal and its reason" {
+    MPIR_CVAR_ENABLE_YAKSA_REDUCTION=1 run "${SELFTEST[@]}" unsigned-minmax
+    assert_status 1
+    assert_row unsigned-minmax 'cannot act +MPIR_CVAR_ENABLE_YAKSA_REDUCTION is set.*'
+}
+
 @test "selftest ends a hang at its limit, and leaves nothing of it but spares other children" {
     only_reproducer 'seconds: 5' "if (access(\"$PWD/pids\", F_OK) == 0) return !puts(\"PASS\"); $(stubborn)"
     run bash -c 'exec "$@" > >(cat >table; echo whole >>table)' - "${SELFTEST[@]}"

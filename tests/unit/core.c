@@ -28,7 +28,7 @@ static bool has_fault(const char *banner)
 {
     struct library library = {0};
     mpi_describe(&library, banner);
-    return fix_affects(registry_find("reduce-in-place"), &library);
+    return fault_presence(registry_find("reduce-in-place"), &library) == FAULT_PRESENT;
 }
 
 static void a_range_holds_its_start_and_not_its_end(void **state)
@@ -41,6 +41,11 @@ static void a_range_holds_its_start_and_not_its_end(void **state)
     assert_false(has_fault("MPICH Version:\t4.0.3\nMPICH Device:\tch3:nemesis\n--with ch4"));
     assert_false(has_fault("MVAPICH Version:\t4.0\nMVAPICH Device:\tch4:ofi\n"));
     assert_false(has_fault("Open MPI v4.0.5, package"));
+
+    assert_true(has_fault("MPICH Version:\t4.1.2rc1\nMPICH Device:\tch4:ucx\n"));
+    assert_true(has_fault("MPICH Version:\t4.1.2a1\nMPICH Device:\tch4:ucx\n"));
+    assert_false(has_fault("MPICH Version:\t4.1.2amzn1\nMPICH Device:\tch4:ucx\n"));
+    assert_false(has_fault("MPICH Version:\t4.1.3b1\nMPICH Device:\tch4:ucx\n"));
 }
 
 static void spelling_ignores_case_and_dashes(void **state)

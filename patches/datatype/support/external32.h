@@ -34,3 +34,9 @@ int external32_mend(struct external_call *call, const struct step *next, const s
 
 /* ROMIO converts a file's data through these calls too. */
 #define ON_EXTERNAL32(hook) ON_FAMILY_FORMS(external, BLOCKING | INNER_CALLS, hook)
+
+// clang-format off
+#define NEED_ROMIOS_CALLS {.only_on = LIBRARY_MPICH, .inner_call = "*MPI_Pack_external*", .is_for_part = true, \
+    .otherwise = "files in external32 stay wrong, since the library's calls to itself bypass " \
+                 "a preload (-Bsymbolic-functions)"}
+// clang-format on

@@ -1,11 +1,5 @@
 #include "patches/libfabric/support/ranges.h"
 
-const char *av_set_needs_ranges(const struct library *library)
-{
-    return library->version < VERSION(1, 13, 2) ? "its fi_av_set ignores start_addr and end_addr"
-                                                : NULL;
-}
-
 /* A start past the end is how libfabric itself asks for no members. */
 int av_set_open_empty(const struct av_set_open_call *call, const struct step *next)
 {

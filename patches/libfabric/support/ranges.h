@@ -3,8 +3,9 @@
 
 #include "wrappers/fabric/tables.h"
 
-/* The `prepare` of a fix that reads a range. */
-const char *av_set_needs_ranges(const struct library *library);
+// clang-format off
+#define NEED_RANGES {.since = VERSION(1, 13, 2), .otherwise = "its fi_av_set ignores start_addr and end_addr"}
+// clang-format on
 
 /* Passes the call on for a set with the same room and no members. */
 int av_set_open_empty(const struct av_set_open_call *call, const struct step *next);

@@ -124,13 +124,9 @@ int substitute_binomial_root(struct collective_call *call, const struct fix *fix
     return error;
 }
 
-const char *substitute_refusal(const struct library *library, const char *algorithm)
+bool substitute_matches(const char *algorithm)
 {
-    if (!library_is(library, LIBRARY_MPICH) || !library_is_known(library) ||
-        !mpi_has(Alltoallw_init_c))
-        return "this fix works only with MPICH 4 and later";
-    if (mpich_parameter_is_set(algorithm) || mpich_parameter_is_set("IALLTOALLW_INTRA_ALGORITHM") ||
-        mpich_parameter_is_set("_CVAR_COLL_SELECTION_TUNING_JSON_FILE"))
-        return "the environment chooses other algorithms than MPICH's defaults";
-    return NULL;
+    return !mpich_parameter_text(algorithm) &&
+           !mpich_parameter_text("IALLTOALLW_INTRA_ALGORITHM") &&
+           !mpich_parameter_text("COLL_SELECTION_TUNING_JSON_FILE");
 }

@@ -12,6 +12,11 @@ int substitute_v_form(struct collective_call *call, const struct fix *fix);
  * messages with the root's children, under the same tag. */
 int substitute_binomial_root(struct collective_call *call, const struct fix *fix);
 
-/* For `prepare`, where a substitute must match the messages of ranks that make the real call.
- * `algorithm` is part of the name of the variable that would choose another for that call. */
-const char *substitute_refusal(const struct library *library, const char *algorithm);
+/* Whether a substitute sends the same messages as the ranks that make the real call. `algorithm` is
+ * the parameter that would choose another for that call. */
+bool substitute_matches(const char *algorithm);
+
+// clang-format off
+#define NEEDS_OF_SUBSTITUTE(matches) NEEDS(NEED_MPICH_4, NEED_KNOWN_RELEASE, {.holds = (matches), \
+    .otherwise = "an MPIR_CVAR_..._ALGORITHM variable or a tuning file replaces MPICH's default algorithms"})
+// clang-format on

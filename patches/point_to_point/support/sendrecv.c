@@ -48,10 +48,3 @@ int sendrecv_packed(struct point_to_point_call *call, const struct fix *issuer)
     mpi_Type_free(&owner);
     return error;
 }
-
-const char *sendrecv_prepare(const struct library *library)
-{
-    return library_is(library, LIBRARY_MPICH) && mpi_has(Isendrecv_c)
-               ? NULL
-               : "this fix works only with MPICH 4 and later";
-}

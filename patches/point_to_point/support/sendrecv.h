@@ -9,6 +9,3 @@ bool sendrecv_is_exchange(const struct point_to_point_call *call);
 
 /* Make the call as an MPI_Isendrecv of MPI_PACKED. */
 int sendrecv_packed(struct point_to_point_call *call, const struct fix *issuer);
-
-/* The `prepare` of a fix that does so. */
-const char *sendrecv_prepare(const struct library *library);

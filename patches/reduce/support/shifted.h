@@ -8,6 +8,6 @@
 mpi_aint shift_of(const struct reduce_call *call);
 
 /* Give `go_on` the shifted call, whose datatype and operation are freed when it returns. A form
- * that outlasts the call is for Open MPI alone, and needs op_layout_is_known. */
+ * that outlasts the call is for Open MPI alone, and needs op_layout_check. */
 int shifted_reduce(const struct reduce_call *call, const struct step *next, mpi_aint shift,
                    reduce_hook *go_on);

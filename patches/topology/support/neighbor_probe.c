@@ -75,12 +75,13 @@ static void probe_if_due(void)
     mpi_Comm_free(&alone);
 }
 
-void neighbor_order_probe(void)
+const char *neighbor_order_probe(void)
 {
     if (progress == NOT_ALLOWED && lifecycle_is_in_start())
         progress = DUE;
     if (world_exists())
         probe_if_due();
+    return progress == NOT_ALLOWED ? "the library could not be tested when it started" : NULL;
 }
 
 int neighbor_probe_after_init(struct start_call *call, const struct step *next)

@@ -13,7 +13,7 @@ enum posting_order {
 };
 
 /* An `after_start`: try each function on communicators of this rank alone. */
-void neighbor_order_probe(void);
+const char *neighbor_order_probe(void);
 
 /* Hooks that do so later, where a session has started the library. */
 start_hook neighbor_probe_after_init;

@@ -2,6 +2,7 @@
 #include "shim/libraries/abi/mpi.h"
 
 #include "shim/libraries/library.h"
+#include "shim/loader/dynamic.h"
 
 struct mpi_layout mpi_layout;
 int *MPI_UNWEIGHTED, *MPI_WEIGHTS_EMPTY;
@@ -38,22 +39,24 @@ static int *weights(const struct library *library, const char *name, intptr_t op
     return variable ? *variable : (int *)by_abi(open_mpi, 0, standard);
 }
 
-static bool defines(const struct library *library, const char *name)
+bool mpi_layout_of(const struct object *object, struct mpi_layout *layout)
 {
-    return object_holds(&library->object, search_list_find(library->search_list, name, ""));
+    static const char standard_name[] = "libmpi_abi.so";
+    if (strncmp(object_file_name(object), standard_name, strlen(standard_name)) == 0)
+        *layout = (struct mpi_layout){ABI_STANDARD, .status_size = 32};
+    else if (object_export(object, "ompi_mpi_comm_world"))
+        *layout = (struct mpi_layout){ABI_OPEN_MPI, .status_size = 24};
+    else if (object_export(object, "MPIR_Dup_fn"))
+        *layout = (struct mpi_layout){ABI_MPICH, .handle_shift = 32, .status_size = 20,
+                                      .status_source = 2};
+    else
+        return false;
+    return true;
 }
 
 bool mpi_abi_load(const struct library *library)
 {
-    static const char standard_name[] = "libmpi_abi.so";
-    if (strncmp(object_file_name(&library->object), standard_name, strlen(standard_name)) == 0)
-        mpi_layout = (struct mpi_layout){ABI_STANDARD, .status_size = 32};
-    else if (defines(library, "ompi_mpi_comm_world"))
-        mpi_layout = (struct mpi_layout){ABI_OPEN_MPI, .status_size = 24};
-    else if (defines(library, "MPIR_Dup_fn"))
-        mpi_layout = (struct mpi_layout){ABI_MPICH, .handle_shift = 32, .status_size = 20,
-                                         .status_source = 2};
-    else
+    if (!mpi_layout_of(&library->object, &mpi_layout))
         return false;
 
 #define NUMBER(name, open_mpi, mpich, standard) name = (int)by_abi(open_mpi, mpich, standard);

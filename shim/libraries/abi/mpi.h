@@ -136,8 +136,12 @@ enum { MPI_SUCCESS = 0 };
 extern int *MPI_UNWEIGHTED, *MPI_WEIGHTS_EMPTY;
 
 struct library;
+struct object;
 
-/* Tell the ABI and set all of the above. False for an ABI that we don't know. */
+/* False for an ABI that we don't know. */
+bool mpi_layout_of(const struct object *object, struct mpi_layout *layout);
+
+/* Tell the ABI and set all of the above. The result is the same. */
 bool mpi_abi_load(const struct library *library);
 
 /* Fill in kind, version and title from what MPI_Get_library_version says. */

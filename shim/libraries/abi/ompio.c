@@ -3,18 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-static size_t state_offset;
 static _Atomic(struct ompio_module *) posix_module;
-
-const char *ompio_prepare(const struct library *library)
-{
-    if (!library_is(library, LIBRARY_OPEN_MPI) || library->version < VERSION(4, 1, 0) ||
-        library->version >= VERSION(5, 1, 0))
-        return "this fix works only with Open MPI 4.1 and 5.0";
-    const bool has_full_name = library->version >= VERSION(4, 1, 3);
-    state_offset = OMPIO_STATE_OFFSET - (has_full_name ? 0 : sizeof(char *));
-    return NULL;
-}
 
 static struct ompio_module *find_posix_module(void)
 {
@@ -42,8 +31,14 @@ void ompio_replace(enum ompio_entry entry, any_fn function, any_fn *original)
     pthread_mutex_unlock(&lock);
 }
 
+/* The struct gained a pointer before these fields in 4.1.3, so its pre-releases come both ways. */
 struct ompio_state *ompio_state_of(struct ompio_file *file)
 {
-    struct ompio_state *state = (struct ompio_state *)((char *)file + state_offset);
-    return state->fbtl_module == posix_module ? state : NULL;
+    for (size_t missing = 0; missing <= sizeof(char *); missing += sizeof(char *)) {
+        struct ompio_state *state =
+            (struct ompio_state *)((char *)file + OMPIO_STATE_OFFSET - missing);
+        if (state->fbtl_module == posix_module)
+            return state;
+    }
+    return NULL;
 }

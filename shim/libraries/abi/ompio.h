@@ -39,9 +39,6 @@ struct ompio_module {
     any_fn entries[OMPIO_PWRITEV + 1];
 };
 
-/* The `prepare` of a fix that uses these. */
-const char *ompio_prepare(const struct library *library);
-
 /* Put a function into the table of fbtl/posix, and keep what was there. The component is loaded
  * when the first file is opened; before that, this does nothing. */
 void ompio_replace(enum ompio_entry entry, any_fn function, any_fn *original);

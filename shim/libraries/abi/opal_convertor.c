@@ -77,8 +77,7 @@ static bool probe_convertor(struct opal_layout *layout, const struct opal_dataty
 
 const char *opal_layout_probe(struct opal_layout *layout, const struct library *library)
 {
-    static const char unknown[] =
-        "its convertor has a layout that we do not know, as in a debug build or before 4.0.1";
+    static const char unknown[] = "its convertor has a layout that mpimend does not know";
     const struct opal_datatype *const int4 = library_variable(library, "opal_datatype_int4");
     const int32_t *const arch = library_variable(library, "opal_local_arch");
 

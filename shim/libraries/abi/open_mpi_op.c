@@ -7,9 +7,11 @@ static bool is_known_open_mpi(const struct library *library)
     return library_is(library, LIBRARY_OPEN_MPI) && library_is_known(library);
 }
 
-int *op_columns(const struct library *library)
+int *op_column_of(const struct library *library, size_t type_id)
 {
-    return is_known_open_mpi(library) ? library_variable(library, "ompi_op_ddt_map") : NULL;
+    int *const columns =
+        is_known_open_mpi(library) ? library_variable(library, "ompi_op_ddt_map") : NULL;
+    return type_id < variable_size(columns) / sizeof *columns ? &columns[type_id] : NULL;
 }
 
 /* Releases and builds differ in their number of columns, which the size of this table gives. */
@@ -19,16 +21,17 @@ static size_t count_columns(const struct library *library)
            sizeof(op_kernel *);
 }
 
-/* A debug build has a longer object header, which moves the name. */
-bool op_layout_is_known(const struct library *library)
+const char *op_layout_check(void)
 {
-    return is_known_open_mpi(library) &&
-           strcmp(((const struct op_object *)MPI_SUM)->name, "MPI_SUM") == 0;
+    return is_known_open_mpi(library_of(API_MPI)) &&
+                   strcmp(((const struct op_object *)MPI_SUM)->name, "MPI_SUM") == 0
+               ? NULL
+               : "its objects have a layout that mpimend does not know";
 }
 
 bool op_kernels_of(const struct library *library, mpi_op op, struct op_kernels *kernels)
 {
-    const size_t columns = op_layout_is_known(library) ? count_columns(library) : 0;
+    const size_t columns = op_layout_check() ? 0 : count_columns(library);
     if (columns == 0)
         return false;
     struct op_object *const object = (struct op_object *)op;

@@ -16,9 +16,9 @@ enum op_column {
     COLUMN_UINT64,
 };
 
-/* ompi_op_ddt_map: the column of each datatype, by its id in ompi_datatype_internal.h. NULL if this
- * is not an Open MPI that we know. */
-int *op_columns(const struct library *library);
+/* In ompi_op_ddt_map: the column of a datatype, by its id in ompi_datatype_internal.h. NULL if this
+ * is not an Open MPI that we know, or it has no such id. */
+int *op_column_of(const struct library *library, size_t type_id);
 
 struct op_module;
 typedef void op_kernel(const void *in, void *inout, int *count, mpi_type *type,
@@ -43,8 +43,9 @@ struct op_kernels {
     op_kernel3 **three_buffers;
 };
 
-/* Whether the library is a started Open MPI whose objects we can read. What follows needs that. */
-bool op_layout_is_known(const struct library *library);
+/* For after_start: NULL if this is an Open MPI whose objects we can read, or else why not. What
+ * follows needs that. */
+const char *op_layout_check(void);
 
 bool op_kernels_of(const struct library *library, mpi_op op, struct op_kernels *kernels);
 

@@ -3,13 +3,30 @@
 
 #include "functions/mpi.h"
 
+struct window_name {
+    char text[128];
+};
+
+static inline struct window_name window_name(mpi_win window)
+{
+    struct window_name name = {""};
+    int length;
+    if (window != MPI_WIN_NULL)
+        mpi_Win_get_name(window, name.text, &length);
+    return name;
+}
+
 /* False too for a window that the program has renamed. */
 static inline bool window_is_of(mpi_win window, const char *component)
 {
-    char name[128] = "";
-    int length;
-    if (window != MPI_WIN_NULL)
-        mpi_Win_get_name(window, name, &length);
+    const struct window_name name = window_name(window);
     const size_t end = strlen(component);
-    return strncmp(name, component, end) == 0 && strncmp(name + end, " window ", 8) == 0;
+    return strncmp(name.text, component, end) == 0 && strncmp(name.text + end, " window ", 8) == 0;
+}
+
+/* osc/sm gives no name. */
+static inline bool window_is_renamed(mpi_win window)
+{
+    const struct window_name name = window_name(window);
+    return name.text[0] && !strstr(name.text, " window ");
 }
