@@ -79,7 +79,7 @@ called in in_place_everywhere at $SOURCE:$(line_of 'in place')"
 
 @test "threads share one finding and lose no repeat" {
     need_stack debian-mpich
-    checked 1 threads MPIMEND_LOG=log MPIMEND_LOG_FORMAT=json
+    checked 1 threads MPIMEND_FIX=off MPIMEND_LOG=log MPIMEND_LOG_FORMAT=json
     run jq -c '[.event, .repeats]' log
     assert_output $'["finding",null]\n["repeats",1999]'
 }

@@ -10,7 +10,8 @@ load ../../lib/test
 
     run bare 2 "$program"
     assert_contains 'FAIL form 0: got 0x1.5p-144 and 0x0.000000000002ap-1022, wanted 0x1.5p+5'
-    run mended 2 MPIMEND_VERBOSE=on "$program"
+    # The version is that of the real library below, so the fix needs its toggle.
+    run mended 2 MPIMEND_VERBOSE=on MPIMEND_FIX_SHMEM_ATOMIC_SET=on "$program"
     assert_pass mended
     assert_contains 'shmem-atomic-set mended'
     run mended 2 MPIMEND_FIX_SHMEM_ATOMIC_SET=off "$program"

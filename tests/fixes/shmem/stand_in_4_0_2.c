@@ -1,9 +1,10 @@
 /* A stand-in for the OpenSHMEM of Open MPI 4.0.2, which no package carries. It is linked in front
- * of a real liboshmem, claims that release's version, and puts its fault back: the atomic sets of
- * float and double convert their value to an integer. */
+ * of a real liboshmem, and puts that release's fault back: the atomic sets of float and double
+ * convert their value to an integer. */
 #include <pshmem.h>
 #include <stdint.h>
 
+/* This name makes mpimend take the stand-in for the library. */
 const char oshmem_version_string[] = "4.0.2";
 
 #define CONVERTING_SETS(real, whole, whole_type)                                                   \
