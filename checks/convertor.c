@@ -32,6 +32,16 @@ static bool says_that_it_fits(const struct convertor_call *call, size_t room)
     return *call->bytes > 0 && *call->bytes <= room;
 }
 
+/* Its transports truncate a long message, which message-truncated reports with the receive. */
+static bool is_from_transport(const struct convertor_call *call)
+{
+    struct object caller;
+    const struct library *mpi = library_of(API_MPI);
+    return mpi && object_at((uintptr_t)call->caller, &caller) &&
+           (caller.start == mpi->object.start ||
+            strncmp(object_file_name(&caller), "mca_pml_", strlen("mca_pml_")) == 0);
+}
+
 static void check_room(const struct convertor_call *call)
 {
     const struct opal_convertor *const convertor = call->convertor;
@@ -42,7 +52,7 @@ static void check_room(const struct convertor_call *call)
     for (uint32_t i = 0; i < *call->iov_count; i++)
         offered += call->iov[i].iov_len;
     if (LIKELY(offered <= size - position) || says_that_it_fits(call, size - position) ||
-        is_from_shared_segment(call))
+        is_from_shared_segment(call) || is_from_transport(call))
         return;
     FINDING(&unpack_past_end, .call = call->symbol->name, .argument = "iov",
             .value = PHRASE("%zu bytes at offset %zu", offered, position),

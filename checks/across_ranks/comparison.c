@@ -2,6 +2,7 @@
  * tells each other what it is doing, so that a finding can give both values. */
 #include "checks/across_ranks/comparison.h"
 
+#include "checks/across_ranks/gate.h"
 #include "shim/mpi/outsiders.h"
 
 #include <inttypes.h>
@@ -296,6 +297,12 @@ void compare_views(const struct subject *subject, const struct view *view)
 {
     if ((subject->comm == MPI_COMM_WORLD && world_has_parted) || comm_has_outsiders(subject->comm))
         return;
+    gate_pass(subject, view->symbol);
     if (subject->facts->inter || !ledger_balances(subject, view))
         exchange_claims(subject, view);
+}
+
+bool ranks_have_parted(void)
+{
+    return world_has_parted;
 }

@@ -26,3 +26,6 @@ struct view {
 
 /* Collective. Reports how the other ranks' views differ from this one. */
 void compare_views(const struct subject *subject, const struct view *view);
+
+/* Whether one rank was in MPI_Finalize while others were in a collective on MPI_COMM_WORLD. */
+bool ranks_have_parted(void);

@@ -1,7 +1,9 @@
 /* Each blocking collective as flows of data between ranks, for checks/across_ranks/comparison.h. */
 #include "checks/across_ranks/comparison.h"
+#include "checks/across_ranks/inquiry.h"
 #include "checks/arguments/collective_blocks.h"
 #include "checks/arguments/operations.h"
+#include "checks/lifetimes/unreceived.h"
 #include "shim/catalogue/check.h"
 #include "shim/catalogue/lifecycle.h"
 #include "shim/mpi/attribute.h"
@@ -140,6 +142,10 @@ static int compare_finalize(void *self, int keyval, void *value, void *state)
                                     comm_facts(MPI_COMM_WORLD, &spare)};
     if (subject.facts)
         compare_views(&subject, &view);
+    if (subject.facts && !ranks_have_parted()) {
+        unreceived_tell_senders();
+        inquiry_close();
+    }
     return MPI_SUCCESS;
 }
 
@@ -148,8 +154,10 @@ static int compare_finalize(void *self, int keyval, void *value, void *state)
 static void await_finalize(void)
 {
     static atomic_bool awaiting;
-    if (!atomic_exchange(&awaiting, true))
-        call_in_finalize((any_fn)compare_finalize);
+    if (atomic_exchange(&awaiting, true))
+        return;
+    inquiry_open();
+    call_in_finalize((any_fn)compare_finalize);
 }
 
 /* Only a start that we see is sure to be seen on every rank. */

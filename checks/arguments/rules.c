@@ -6,6 +6,7 @@ const struct rule in_place_wrong_buffer = {"in-place-wrong-buffer", "MPI_IN_PLAC
 const struct rule in_place_intercomm = {"in-place-intercomm", "MPI_IN_PLACE on an intercommunicator"};
 const struct rule buffers_overlap = {"buffers-overlap", "the send and receive buffers share memory"};
 const struct rule buffer_null = {"buffer-null", "a null buffer that should hold data"};
+const struct rule argument_null = {"argument-null", "a null pointer where the call must store or find something"};
 const struct rule count_negative = {"count-negative", "a negative count"};
 const struct rule array_null = {"array-null", "a null array of counts, displacements or datatypes"};
 const struct rule root_out_of_range = {"root-out-of-range", "a root that the communicator lacks"};

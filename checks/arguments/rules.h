@@ -5,7 +5,7 @@
 #include "shim/mpi/comm_facts.h"
 
 extern const struct rule in_place_off_root, in_place_wrong_buffer, in_place_intercomm,
-    buffers_overlap, buffer_null, count_negative, array_null, root_out_of_range, peer_out_of_range,
+    buffers_overlap, buffer_null, argument_null, count_negative, array_null, root_out_of_range, peer_out_of_range,
     tag_out_of_range, comm_null, datatype_null, datatype_uncommitted, op_invalid, op_wrong_type,
     mismatched_call, mismatched_root, mismatched_op, mismatched_signature;
 
@@ -21,6 +21,15 @@ void misuse(const struct subject *subject, const struct rule *rule, const char *
 
 /* The number, and its name if it is MPI_PROC_NULL or the like. */
 struct phrase rank_phrase(int rank);
+
+/* `expected` ends the words "the address of". */
+static inline void judge_pointer(const struct symbol *symbol, const char *argument,
+                                 const void *pointer, const char *expected)
+{
+    if (UNLIKELY(!pointer))
+        FINDING(&argument_null, .call = symbol->name, .argument = argument, .value = "NULL",
+                .expected = PHRASE("the address of %s", expected));
+}
 
 void report_no_comm(const char *call, mpi_comm comm);
 void report_root(const struct subject *subject, int root);

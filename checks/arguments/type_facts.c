@@ -59,8 +59,7 @@ static bool learn(struct record *record, void *handle)
         facts->length = map->end - map->low;
         facts->dense = map->dense;
     }
-    if (settings()->check == CHECK_COLLECTIVE)
-        facts->signature = signature_of(map, size);
+    facts->signature = signature_of(map, size);
     typemap_free(map);
     return true;
 }

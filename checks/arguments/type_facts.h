@@ -11,7 +11,7 @@ struct type_facts {
     mpi_count first, length; /* the true lower bound and extent */
     enum type_group group;
     bool dense;                 /* no gap within the true extent */
-    struct signature signature; /* with MPIMEND_CHECK=collective only */
+    struct signature signature;
 };
 
 extern HIDDEN const struct record_type type_facts_type;

@@ -42,36 +42,42 @@ static bool is_header_function(const char *address, const char *call)
     return strcmp(site.function, call) == 0;
 }
 
-static bool look_up_frame(const char *address, const char *call)
+static bool is_of_mpi4py(const Dl_info *frame)
+{
+    return strstr(frame->dli_fname, "/mpi4py/") != NULL;
+}
+
+static enum frame_kind look_up_frame(const char *address, const char *call)
 {
     Dl_info frame;
     Dl_info ours;
     if (!dladdr(address, &frame))
-        return false;
+        return FRAME_PROGRAM;
     if (dladdr((const void *)&take_stack, &ours) && frame.dli_fbase == ours.dli_fbase)
-        return true;
+        return FRAME_LIBRARY;
     /* A profiler's wrapper: the standard keeps these names from programs. */
     if (frame.dli_sname && (strncmp(frame.dli_sname, "MPI_", strlen("MPI_")) == 0 ||
                             strncmp(frame.dli_sname, "PMPI_", strlen("PMPI_")) == 0))
-        return true;
+        return FRAME_LIBRARY;
     for (size_t i = 0; i < sizeof library_modules / sizeof *library_modules; i++)
         if (fnmatch(library_modules[i], basename(frame.dli_fname), 0) == 0)
-            return true;
-    return is_header_function(address, call);
+            return FRAME_LIBRARY;
+    if (is_of_mpi4py(&frame))
+        return FRAME_SCRIPT;
+    return is_header_function(address, call) ? FRAME_LIBRARY : FRAME_PROGRAM;
 }
 
 /* dladdr searches a whole symbol table, too slow for a misuse in an inner loop. */
-static bool is_library_frame(const char *address, const char *call)
+enum frame_kind frame_kind(const char *address, const char *call)
 {
-    static _Atomic(const char *) remembered[2][REMEMBERED_FRAMES];
+    static _Atomic(const char *) remembered[FRAME_KINDS][REMEMBERED_FRAMES];
     const size_t slot = (uintptr_t)address % REMEMBERED_FRAMES;
-    if (remembered[true][slot] == address)
-        return true;
-    if (remembered[false][slot] == address)
-        return false;
-    const bool library = look_up_frame(address, call);
-    remembered[library][slot] = address;
-    return library;
+    for (enum frame_kind kind = 0; kind < FRAME_KINDS; kind++)
+        if (remembered[kind][slot] == address)
+            return kind;
+    const enum frame_kind kind = look_up_frame(address, call);
+    remembered[kind][slot] = address;
+    return kind;
 }
 
 const char *call_site_find(const char *call)
@@ -85,7 +91,7 @@ const char *call_site_find(const char *call)
     for (int i = 1; i < depth; i++) {
         /* A return address may already belong to the next line. */
         const char *address = (const char *)frames[i] - 1;
-        if (!is_library_frame(address, call))
+        if (frame_kind(address, call) != FRAME_LIBRARY)
             return address;
     }
     return NULL;
@@ -100,11 +106,13 @@ void call_site_describe(const char *address, const char *call, struct call_site 
         return;
 
     site->offset = (uintptr_t)address - module->l_addr;
-    if (symbol.dli_sname)
-        snprintf(site->function, sizeof site->function, "%s", symbol.dli_sname);
     /* The loader has no name for the executable. */
     const char *path = *module->l_name ? module->l_name : "/proc/self/exe";
     if (*module->l_name || readlink(path, site->module, sizeof site->module - 1) < 0)
         snprintf(site->module, sizeof site->module, "%s", symbol.dli_fname);
+    if (is_of_mpi4py(&symbol)) /* Cython's names would tell the user nothing */
+        return;
+    if (symbol.dli_sname)
+        snprintf(site->function, sizeof site->function, "%s", symbol.dli_sname);
     call_site_find_source(path, call, site);
 }

@@ -1,6 +1,8 @@
 #include "checks/findings/finding.h"
 
 #include "checks/findings/call_site.h"
+#include "checks/findings/description.h"
+#include "checks/findings/script_line.h"
 #include "shim/catalogue/registry.h"
 #include "shim/libraries/library.h"
 #include "shim/mpi/communicator.h"
@@ -8,7 +10,6 @@
 #include "shim/support/spelling.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,6 +25,7 @@ struct tally {
     struct tally_key {
         const struct rule *rule;
         const char *address; /* NULL for the sites that are unknown or beyond the bound */
+        size_t script_line;  /* a hash, since all of a script's calls come from one address */
     } key;
     char call[sizeof((struct symbol *)0)->name];
     long long repeats;
@@ -71,7 +73,7 @@ static struct tally *find_tally(struct tally_key *key)
     struct tally *tally;
     HASH_FIND(hh, tallies, key, sizeof *key, tally);
     if (!tally && HASH_COUNT(tallies) >= MOST_SITES) {
-        key->address = NULL;
+        *key = (struct tally_key){.rule = key->rule};
         HASH_FIND(hh, tallies, key, sizeof *key, tally);
     }
     return tally;
@@ -97,49 +99,13 @@ static bool count_repeat(struct tally_key *key, const char *call, const struct c
     return known != NULL;
 }
 
-/* A record's fields, and its site in words. What is not known is left out. */
-struct description {
-    struct log_field fields[16];
-    size_t count;
-    char offset[24];
-    char place[sizeof(struct call_site)];
-};
-
-static void add_text(struct description *description, const char *name, const char *text)
-{
-    if (text && *text)
-        description->fields[description->count++] = (struct log_field)LOG_TEXT(name, text);
-}
-
-static void add_number(struct description *description, const char *name, long long number)
-{
-    description->fields[description->count++] = (struct log_field)LOG_NUMBER(name, number);
-}
-
 static void describe(struct description *description, const struct rule *rule, const char *call,
                      const struct call_site *site)
 {
-    *description = (struct description){.place = "at another call site"};
-    add_text(description, "rule", rule->id);
-    add_text(description, "call", call);
-    if (!*site->module)
-        return;
-
-    snprintf(description->offset, sizeof description->offset, "%#" PRIxPTR, site->offset);
-    add_text(description, "module", site->module);
-    add_text(description, "offset", description->offset);
-    add_text(description, "function", site->function);
-    add_text(description, "file", site->file);
-    const struct phrase function =
-        *site->function ? phrase("in %s ", site->function) : phrase("%s", "");
-    if (site->line > 0) {
-        add_number(description, "line", site->line);
-        snprintf(description->place, sizeof description->place, "%sat %s:%d", function.text,
-                 site->file, site->line);
-    } else {
-        snprintf(description->place, sizeof description->place, "%sat %s+%s", function.text,
-                 site->module, description->offset);
-    }
+    *description = (struct description){0};
+    describe_text(description, "rule", rule->id);
+    describe_text(description, "call", call);
+    describe_site(description, site);
 }
 
 static void log_finding(const struct finding *finding, const struct call_site *site)
@@ -147,14 +113,14 @@ static void log_finding(const struct finding *finding, const struct call_site *s
     struct description description;
     describe(&description, finding->rule, finding->call, site);
     struct phrase comm = {""};
-    add_text(&description, "comm", finding->comm);
+    describe_text(&description, "comm", finding->comm);
     if (finding->comm && finding->comm_rank >= 0) {
-        add_number(&description, "comm_rank", finding->comm_rank);
+        describe_number(&description, "comm_rank", finding->comm_rank);
         comm = phrase(" on rank %d of %s", finding->comm_rank, finding->comm);
     }
-    add_text(&description, "argument", finding->argument);
-    add_text(&description, "value", finding->value);
-    add_text(&description, "expected", finding->expected);
+    describe_text(&description, "argument", finding->argument);
+    describe_text(&description, "value", finding->value);
+    describe_text(&description, "expected", finding->expected);
     log_event("finding", description.fields, "misuse [%s] %s%s: %s is %s; expected %s; called %s",
               finding->rule->id, finding->call, comm.text, finding->argument, finding->value,
               finding->expected, description.place);
@@ -174,11 +140,20 @@ static _Noreturn void end_job(const struct finding *finding)
 /* Describing a site takes the loader's lock, so it is done outside ours. */
 static void report(const struct finding *finding)
 {
-    struct tally_key key = {finding->rule, call_site_find(finding->call)};
+    struct tally_key key = {finding->rule,
+                            finding->site ? finding->site : call_site_find(finding->call), 0};
+    struct script_line script = {0};
+    if (!finding->site && frame_kind(key.address, finding->call) == FRAME_SCRIPT) {
+        unsigned hash;
+        script_line_read(script_thread(), &script);
+        HASH_VALUE(script.file, strlen(script.file), hash);
+        key.script_line = (size_t)hash << 32 | (unsigned)script.line;
+    }
     if (count_repeat(&key, finding->call, NULL))
         return;
     struct call_site site;
     call_site_describe(key.address, finding->call, &site);
+    script_line_apply(&script, &site);
     if (!count_repeat(&key, finding->call, &site))
         log_finding(finding, &site);
     if (settings()->abort_on_misuse)
@@ -202,7 +177,7 @@ static void log_repeats(void)
             continue;
         struct description description;
         describe(&description, tally->key.rule, tally->call, &tally->site);
-        add_number(&description, "repeats", tally->repeats);
+        describe_number(&description, "repeats", tally->repeats);
         log_event("repeats", description.fields, "misuse [%s] %s: %lld more time%s; called %s",
                   tally->key.rule->id, tally->call, tally->repeats, tally->repeats == 1 ? "" : "s",
                   description.place);

@@ -25,6 +25,7 @@ struct finding {
     const char *expected;
     const char *comm; /* NULL in a call that has no communicator */
     int comm_rank;    /* negative if the process has none in it */
+    const char *site; /* of an earlier call that is at fault; NULL for the running one */
 };
 
 /* The call sites that a process tells apart. Beyond them, each rule has one more finding, which

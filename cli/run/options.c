@@ -79,7 +79,11 @@ static bool is_valid(const struct run_option *option, const char *value)
                         setting_nearest_choice(setting, value));
         return false;
     }
-    return true;
+    const char *flaw = setting_flaw(setting, value);
+    if (flaw)
+        cli_usage_error("run", "%s does not take '%s'; %s", option_name(option->variable.text).text,
+                        value, flaw);
+    return !flaw;
 }
 
 static void set(const struct run_option *option, const char *value)

@@ -19,14 +19,23 @@ static void add_in_order(struct chain *chain, enum order order, const struct fix
     }
 }
 
+static void add_checks(struct chain *chain, enum library_state state, bool first)
+{
+    for (const struct check *const *check = all_checks; *check; check++)
+        if ((*check)->is_first == first && check_is_on(*check))
+            chain_add(chain, state == LIBRARY_RUNNING ? (*check)->hooks : (*check)->stopped_hooks);
+}
+
 void dispatch_chain(struct chain *chain, const struct fix *issuer)
 {
     if (!issuer)
         chain_add(chain, lifecycle_hooks);
-    if (library_state(chain->symbol->api) == LIBRARY_RUNNING) {
-        for (size_t i = 0; all_checks[i] && !issuer; i++)
-            if (check_is_on(all_checks[i]))
-                chain_add(chain, all_checks[i]->hooks);
+    const enum library_state state = library_state(chain->symbol->api);
+    if (!issuer && (state == LIBRARY_RUNNING || state == LIBRARY_LOADED)) {
+        add_checks(chain, state, true);
+        add_checks(chain, state, false);
+    }
+    if (state == LIBRARY_RUNNING) {
         for (enum order order = ORDER_OBSERVE; order <= ORDER_LAST; order++)
             add_in_order(chain, order, issuer);
         for (size_t i = 0; all_services[i]; i++)

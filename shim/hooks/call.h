@@ -62,6 +62,10 @@ struct hook {
 #define ON_FAMILY(name, hook) ON_FAMILY_FORMS(name, ANY_FORM, hook)
 #define ON_FAMILY_FORMS(name, forms, hook) {FAMILY_##name, forms, EVERY_CALL, HOOK_TYPED(name##_hook, hook)}
 
+/* A hook that several families share. It gets each call as a struct call. */
+typedef int head_hook(struct call *call, const struct step *next);
+#define ON_HEAD(family, forms, hook) {FAMILY_##family, forms, EVERY_CALL, HOOK_TYPED(head_hook, hook)}
+
 /* A hook that acts only on calls that the filter lets through. It may get others all the same. */
 #define ON_CALLS(name, forms, filter, hook) {CALL_##name, forms, filter, HOOK_TYPED(hook_##name, hook)}
 

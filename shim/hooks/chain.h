@@ -5,7 +5,7 @@
 #include "shim/hooks/filter.h"
 
 /* A unit test holds every symbol's hooks against this. */
-enum { CHAIN_ROOM = 20 };
+enum { CHAIN_ROOM = 28 };
 
 struct chain {
     const struct symbol *symbol;

@@ -35,6 +35,14 @@ void record_drop(struct record *record)
     record->handle = NULL;
 }
 
+void record_each(const struct record_type *type, void (*visit)(struct record *record))
+{
+    for (size_t i = 0; is_in_use && i < COUNT_OF(record_buckets); i++)
+        for (struct record *record = record_buckets[i]; record; record = record->next)
+            if (record->type == type && record->handle)
+                visit(record);
+}
+
 static void drop_all(enum object_kind kind, const void *handle)
 {
     for (struct record *record = NULL; (record = record_next(kind, handle, record));)

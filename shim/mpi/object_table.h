@@ -77,12 +77,15 @@ static inline struct record *record_get(const struct record_type *type, void *ha
     return LIKELY(found) ? found : record_create(type, handle, spare);
 }
 
+/* Visit every record of a type. It is slow, and no other thread may end their objects meanwhile. */
+void record_each(const struct record_type *type, void (*visit)(struct record *record));
+
+void record_drop(struct record *record);
+
 /* What follows is for the code that sees objects end. */
 
 /* The next record of any type for an object, from `after` on; NULL for the first. */
 struct record *record_next(enum object_kind kind, const void *handle, const struct record *after);
-
-void record_drop(struct record *record);
 
 extern HIDDEN struct arming requests_arming;
 extern HIDDEN atomic_size_t request_records;

@@ -20,6 +20,13 @@ static int note_join(struct comm_join_call *call, const struct step *next)
     return pass_on(call, next);
 }
 
+bool group_of_job(mpi_group *job)
+{
+    return (world_exists() ? mpi_Comm_group(MPI_COMM_WORLD, job)
+                           : mpi_Group_from_session_pset(lifecycle_session(), "mpi://WORLD", job)) ==
+           MPI_SUCCESS;
+}
+
 /* Frees the group. Its difference from the job would not tell: MPICH 4.1 takes a process of
  * another job for the one of ours with the same rank, except in MPI_Group_compare. */
 static bool reaches_beyond(mpi_group group, mpi_group job)
@@ -37,9 +44,7 @@ static bool reaches_beyond(mpi_group group, mpi_group job)
 static bool compare_with_job(struct record *record, void *comm)
 {
     mpi_group job, group;
-    if ((world_exists() ? mpi_Comm_group(MPI_COMM_WORLD, &job)
-                        : mpi_Group_from_session_pset(lifecycle_session(), "mpi://WORLD", &job)) !=
-        MPI_SUCCESS)
+    if (!group_of_job(&job))
         return false;
     ((struct membership *)record)->has_outsiders =
         (has_joined && mpi_Comm_group(comm, &group) == MPI_SUCCESS && reaches_beyond(group, job)) ||

@@ -5,6 +5,9 @@
 #include "calls/mpi.h"
 #include "shim/catalogue/fix.h"
 
+/* All of this job's processes, in a program that has only sessions too. The caller frees it. */
+bool group_of_job(mpi_group *job);
+
 /* Whether the communicator holds a process of another job. All its members get the same answer. */
 bool comm_has_outsiders(mpi_comm comm);
 

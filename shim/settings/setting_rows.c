@@ -3,6 +3,7 @@
 #include "shim/support/spelling.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* shim/settings/settings.c reads these by their place. */
@@ -20,6 +21,8 @@ const struct setting setting_rows[] = {
      {"log", "abort"},
      .help = "what happens when the diagnostic mode finds misuse"},
     {"MPIMEND_IGNORE", .shape = "RULE,...", .help = "the diagnostic rules to silence"},
+    {"MPIMEND_HANG_AFTER", .shape = "TIME",
+     .help = "log each MPI call that has waited this long, such as 90, 90s, 10m or 1h"},
     {"MPIMEND_REQUIRE", .shape = "ID,...",
      .help = "end the job unless each of these fixes acts, or its fault is known to be absent"},
     {"MPIMEND_VERBOSE",
@@ -79,6 +82,39 @@ const char *setting_nearest_choice(const struct setting *setting, const char *te
         if (nearest_offer(&nearest, setting->choices[i]))
             best = setting->choices[i];
     return best;
+}
+
+/* Not strtod, which follows the program's locale. */
+int64_t setting_milliseconds(const char *text)
+{
+    static const struct {
+        char names[40];
+        int64_t milliseconds;
+    } units[] = {{"s sec secs second seconds", 1000},
+                 {"m min mins minute minutes", 60000},
+                 {"h hr hrs hour hours", 3600000}};
+    char whole[10] = "", fraction[4] = "", unit[12] = "s";
+    int used = 0;
+    if (setting_choice(&toggle_row, text) == TOGGLE_OFF)
+        return 0;
+    sscanf(text, "%9[0-9]%n.%3[0-9]%n", whole, &used, fraction, &used);
+    const char *rest = text + used + strspn(text + used, " \t");
+    if (*rest)
+        snprintf(unit, sizeof unit, "%s", rest);
+    int64_t thousandths = strtoll(whole, NULL, 10) * 1000;
+    for (int i = 0, weight = 100; fraction[i]; i++, weight /= 10)
+        thousandths += (int64_t)(fraction[i] - '0') * weight;
+    for (size_t i = 0; i < COUNT_OF(units) && used; i++)
+        if (settings_list_has(units[i].names, unit))
+            return thousandths * (units[i].milliseconds / 1000);
+    return -1;
+}
+
+const char *setting_flaw(const struct setting *setting, const char *text)
+{
+    return strcmp(setting->shape, "TIME") == 0 && setting_milliseconds(text) < 0
+               ? "give seconds, or a time such as 90s, 10m or 1h"
+               : NULL;
 }
 
 bool settings_list_next(const char **list, struct setting_word *word)

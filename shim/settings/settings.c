@@ -14,7 +14,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-enum row { FIX, ALL_RANKS, CHECK, ON_MISUSE, IGNORE, REQUIRE, VERBOSE, LOG, LOG_FORMAT, ROWS };
+enum row { FIX, ALL_RANKS, CHECK, ON_MISUSE, IGNORE, HANG_AFTER, REQUIRE, VERBOSE, LOG, LOG_FORMAT, ROWS };
 
 static const char *site_path; /* while it is read */
 static struct settings current;
@@ -66,6 +66,11 @@ static void store(const struct setting *setting, struct setting_value *value, co
     if (choice < 0) {
         note_mistake(line, "%s=%s is not a valid value, and is ignored; did you mean %s?", name,
                      text, setting_nearest_choice(setting, text));
+        return;
+    }
+    if (setting_flaw(setting, text)) {
+        note_mistake(line, "%s=%s is not a valid value, and is ignored; %s", name, text,
+                     setting_flaw(setting, text));
         return;
     }
     if (free_text)
@@ -161,6 +166,7 @@ static void load(const char *path)
         .ignore = text_or(IGNORE, ""),
         .require = text_or(REQUIRE, ""),
         .log = text_or(LOG, "stderr"),
+        .hang_after = setting_milliseconds(text_or(HANG_AFTER, "off")),
     };
     log_configure(values[LOG].text, values[LOG_FORMAT].choice, values[VERBOSE].choice);
     struct setting_word id;

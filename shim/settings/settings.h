@@ -22,6 +22,7 @@ struct settings {
     const char *ignore;  /* a list of rule ids */
     const char *require; /* a list of fix ids */
     const char *log;
+    int64_t hang_after; /* in milliseconds; 0 for never */
 };
 
 /* They are read at the first call, and each mistake in them is then told once. */
@@ -66,3 +67,9 @@ struct setting_word toggle_name(const char *fix_id);
 /* The choice that a text means, or -1; and the one that it looks most like. */
 int setting_choice(const struct setting *setting, const char *text);
 const char *setting_nearest_choice(const struct setting *setting, const char *text);
+
+/* For a setting of free text: NULL, or how to give a valid value in place of this one. */
+const char *setting_flaw(const struct setting *setting, const char *text);
+
+/* A time such as 90, 1.5s or "10 min". It is 0 for "off", and negative if it is no time. */
+int64_t setting_milliseconds(const char *text);

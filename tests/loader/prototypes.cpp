@@ -21,6 +21,7 @@ using mpi_errhandler = MPI_Errhandler;
 using mpi_file = MPI_File;
 using mpi_group = MPI_Group;
 using mpi_info = MPI_Info;
+using mpi_message = MPI_Message;
 using mpi_offset = MPI_Offset;
 using mpi_op = MPI_Op;
 using mpi_request = MPI_Request;

@@ -17,7 +17,8 @@ misuse() {
 
 @test "convertor rules: a message longer than its receive is traced to the MPI call" {
     misuse debian-openmpi truncated
-    assert_contains '[unpack-past-end] opal_convertor_unpack: iov is 80 bytes at offset 0'
+    assert_contains '[message-truncated] MPI_Sendrecv: the message from source 0 with tag 0'
+    assert_lacks unpack-past-end
     assert_contains misuse.c
 }
 
