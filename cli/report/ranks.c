@@ -48,3 +48,11 @@ int64_t rank_set_size(const struct rank_set *set)
         size += (int64_t)set->ranges[i].last - set->ranges[i].first + 1;
     return size;
 }
+
+json_t *rank_set_json(const struct rank_set *set)
+{
+    json_t *ranges = json_array();
+    for (size_t i = 0; i < set->length; i++)
+        json_array_append_new(ranges, json_pack("[ii]", set->ranges[i].first, set->ranges[i].last));
+    return ranges;
+}

@@ -17,7 +17,7 @@ struct reader {
     struct report *report;
     const char *name;
     long line;
-    bool saw_record, saw_text_finding, saw_text_mend, saw_binary, failed;
+    bool saw_record, saw_text_finding, saw_text_mend, saw_text_hang, saw_binary, failed;
 };
 
 static char *find(char *from, const char *end, const char *text)
@@ -91,6 +91,9 @@ static void read_line(struct reader *reader, char *line, const char *end)
         reader->saw_text_finding = true;
     if (!key && find(line, end, "mpimend: ") && find(line, end, " have gone wrong"))
         reader->saw_text_mend = true;
+    if (!key && find(line, end, "mpimend: ") &&
+        (find(line, end, "has waited for ") || find(line, end, "has polled for ")))
+        reader->saw_text_hang = true;
     while (key) {
         char *start = memrchr(line, '{', (size_t)(key - line));
         line = key + strlen(version_key);
@@ -115,10 +118,10 @@ bool report_read_stream(struct report *report, FILE *stream, const char *name)
         read_line(&reader, line, line + length);
     }
     report->logs++;
-    if (reader.saw_text_mend)
-        warnx("%s tells of mended calls as text, which is left out; run the job with "
+    if (reader.saw_text_mend || reader.saw_text_hang)
+        warnx("%s tells of %s as text, which is left out; run the job with "
               "MPIMEND_LOG_FORMAT=json",
-              name);
+              name, reader.saw_text_hang ? "long waits" : "mended calls");
 
     /* None of these may pass for the log of a clean job. */
     if (!feof(stream))

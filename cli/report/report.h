@@ -27,6 +27,8 @@ struct rank_set {
 void rank_set_add(struct rank_set *set, int rank);
 void rank_set_tidy(struct rank_set *set);
 int64_t rank_set_size(const struct rank_set *set);
+/* Pairs of first and last. */
+json_t *rank_set_json(const struct rank_set *set);
 
 /* One rule at one call site, or one fix, over all ranks. */
 struct group {
@@ -38,9 +40,13 @@ struct group {
     UT_hash_handle hh;
 };
 
+struct hang_job;
+
 struct report {
     struct group *findings, *fixes;
     struct group *first_mends; /* by job, effect and fix; the calls that stayed unmended too */
+    struct hang_job *hang_jobs;
+    json_t *hangs; /* what report_sort makes of those */
     int64_t logs, records, cut_records;
 };
 
@@ -63,3 +69,8 @@ const char *record_text(const json_t *record, const char *key);
 const char *record_effect(const json_t *record);
 /* A record's count or line number, or 0 where it has none. */
 int64_t record_number(const json_t *record, const char *key);
+/* -1 for a process that had no rank. */
+int record_rank(const json_t *record);
+bool record_is(const json_t *record, const char *event);
+/* A text that is the same for records with this id and one call site. The caller frees it. */
+char *record_site_key(const json_t *record, const char *id);

@@ -6,9 +6,10 @@ load ../lib/test
 # finds_what_it_expects STACK PROGRAM LEVEL [NAME=VALUE...]
 finds_what_it_expects() {
     need_stack "$1"
-    local program sink rank
+    local program sink='' rank
+    rm -f log.*
     program=$(build "tests/check/$2.c" -w)
-    sink=$(build tests/check/sink.c -shared -fPIC)
+    [[ $2 == lifetimes ]] || sink=$(build tests/check/sink.c -shared -fPIC "-DFOR_$2")
     run launch 3 "$(preload "$LIBRARY" "$sink")" MPIMEND_FIX=off MPIMEND_CHECK="$3" \
         MPIMEND_LOG=log.%r MPIMEND_LOG_FORMAT=json "${@:4}" "$program"
     assert_status 0
@@ -41,6 +42,18 @@ finds_what_it_expects() {
 
 @test "mismatches on Open MPI" {
     finds_what_it_expects debian-openmpi mismatches collective
+}
+
+@test "one-sided calls, constructors and result arguments, on each ABI" {
+    for stack in debian-mpich debian-openmpi abi-mpich-5.0.2; do
+        finds_what_it_expects "$stack" one_sided collective
+    done
+}
+
+@test "requests and messages, on each ABI" {
+    for stack in debian-mpich debian-openmpi abi-mpich-5.0.2; do
+        finds_what_it_expects "$stack" lifetimes collective
+    done
 }
 
 @test "the manual lists every rule" {

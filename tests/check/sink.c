@@ -27,3 +27,10 @@ FORMS(Reduce_scatter, Ireduce_scatter) FORMS(Reduce_scatter_block, Ireduce_scatt
 SIZES(Reduce_local)
 FORMS(Send, Isend) FORMS(Ssend, Issend) FORMS(Bsend, Ibsend) FORMS(Rsend, Irsend) FORMS(Recv, Irecv)
 FORMS(Sendrecv, Isendrecv) FORMS(Sendrecv_replace, Isendrecv_replace)
+SIZES(Put) SIZES(Get) SIZES(Accumulate) SIZES(Get_accumulate) SIZES(Fetch_and_op) SIZES(Compare_and_swap)
+SIZES(Win_fence) SIZES(Win_post) SIZES(Win_start) SIZES(Win_complete) SIZES(Win_wait) SIZES(Win_lock)
+SIZES(Win_unlock) SIZES(Win_lock_all) SIZES(Win_unlock_all) SIZES(Win_flush) SIZES(Win_flush_all)
+#ifdef FOR_one_sided
+SIZES(Type_create_hvector) SIZES(Type_vector) SIZES(Type_dup) SIZES(Type_indexed) SIZES(Type_create_struct)
+SIZES(Type_create_subarray) SIZES(Test) SIZES(Waitall) SIZES(Iprobe)
+#endif

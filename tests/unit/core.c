@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "checks/actions/members.h"
 #include "shim/catalogue/lifecycle.h"
 #include "shim/catalogue/registry.h"
 #include "shim/support/log_record.h"
@@ -127,12 +128,44 @@ static void every_export_has_a_hook_and_room_for_all(void **state)
     assert_int_equal(idle, 0);
 }
 
+static void times_have_units(void **state)
+{
+    (void)state;
+    assert_int_equal(setting_milliseconds("90"), 90000);
+    assert_int_equal(setting_milliseconds("90s"), 90000);
+    assert_int_equal(setting_milliseconds("10m"), 600000);
+    assert_int_equal(setting_milliseconds("10 Min"), 600000);
+    assert_int_equal(setting_milliseconds("1.5h"), 5400000);
+    assert_int_equal(setting_milliseconds("0"), 0);
+    assert_int_equal(setting_milliseconds("Off"), 0);
+    assert_int_equal(setting_milliseconds("10ms"), -1);
+    assert_int_equal(setting_milliseconds("s"), -1);
+    assert_int_equal(setting_milliseconds("99999999999999999999"), -1);
+}
+
+static void ranks_are_listed_as_runs(void **state)
+{
+    (void)state;
+    int table[] = {9, 8, 7, 0, 2, 4, 20, 11};
+    struct rank_list list = {0};
+    rank_list_add_all(&list, &(struct members){8, true, .table = table});
+    rank_list_add_all(&list, &(struct members){1000, true, .first = 3, .stride = 100});
+    rank_list_add(&list, 11);
+    rank_list_add(&list, 1);
+    assert_string_equal(list.text, "7-9,0-4:2,20,11,3-99903:100,1");
+    assert_false(list.is_spoilt);
+    rank_list_add(&list, -1);
+    assert_true(list.is_spoilt);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(versions_are_read_as_libraries_print_them),
         cmocka_unit_test(a_range_holds_its_start_and_not_its_end),
         cmocka_unit_test(spelling_ignores_case_and_dashes),
+        cmocka_unit_test(times_have_units),
+        cmocka_unit_test(ranks_are_listed_as_runs),
         cmocka_unit_test(any_text_makes_one_whole_json_line),
         cmocka_unit_test(rows_are_complete_and_their_ids_distinct),
         cmocka_unit_test(every_export_has_a_hook_and_room_for_all),
