@@ -2,6 +2,7 @@
  * finding's call site is the MPI call in which the fragment arrived. */
 #include "calls/opal.h"
 #include "checks/findings/finding.h"
+#include "checks/lifetimes/truncation.h"
 #include "shim/catalogue/check.h"
 #include "shim/libraries/library.h"
 
@@ -52,8 +53,12 @@ static void check_room(const struct convertor_call *call)
     for (uint32_t i = 0; i < *call->iov_count; i++)
         offered += call->iov[i].iov_len;
     if (LIKELY(offered <= size - position) || says_that_it_fits(call, size - position) ||
-        is_from_shared_segment(call) || is_from_transport(call))
+        is_from_shared_segment(call))
         return;
+    if (is_from_transport(call)) {
+        truncation_note_overrun();
+        return;
+    }
     FINDING(&unpack_past_end, .call = call->symbol->name, .argument = "iov",
             .value = PHRASE("%zu bytes at offset %zu", offered, position),
             .expected =

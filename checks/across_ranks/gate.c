@@ -1,5 +1,5 @@
-/* No rank leaves a comparison before all have passed its gate. So if two ranks wait at the same time
- * at the gates of two communicators, and each belongs to both, neither will ever go on. */
+/* No rank leaves a comparison before all have passed its gate. So if two ranks wait at the same
+ * time at the gates of two communicators, and each belongs to both, neither will ever go on. */
 #include "checks/across_ranks/gate.h"
 
 #include "checks/across_ranks/inquiry.h"
@@ -48,7 +48,8 @@ void gate_pass(const struct subject *subject, const struct symbol *symbol)
     mpi_request barrier;
     if (subject->facts->peers == 1 && !subject->facts->inter)
         return;
-    if (record_find(&ungated, subject->comm) || mpi_Ibarrier(subject->comm, &barrier) != MPI_SUCCESS)
+    if (record_find(&ungated, subject->comm) ||
+        mpi_Ibarrier(subject->comm, &barrier) != MPI_SUCCESS)
         return;
 
     const struct roster roster = roster_of(KIND_COMM, subject->comm);

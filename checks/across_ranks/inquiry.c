@@ -25,7 +25,8 @@ static void keep(struct letter *letter)
 
 static void confirm_letters(void)
 {
-    for (struct letter *letter = atomic_exchange(&unconfirmed, NULL), *next; letter; letter = next) {
+    for (struct letter *letter = atomic_exchange(&unconfirmed, NULL), *next; letter;
+         letter = next) {
         int is_received = 0;
         next = letter->next;
         mpi_Test(&letter->request, &is_received, MPI_STATUS_IGNORE);
@@ -52,7 +53,8 @@ static bool receive(struct whereabouts *text)
     int found = 0;
     mpi_message message = NULL;
     mpi_Improbe(MPI_ANY_SOURCE, 0, channel, &found, &message, MPI_STATUS_IGNORE);
-    return found && mpi_Mrecv(text, sizeof *text, MPI_BYTE, &message, MPI_STATUS_IGNORE) == MPI_SUCCESS;
+    return found &&
+           mpi_Mrecv(text, sizeof *text, MPI_BYTE, &message, MPI_STATUS_IGNORE) == MPI_SUCCESS;
 }
 
 void inquiry_open(void)

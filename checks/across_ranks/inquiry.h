@@ -9,7 +9,7 @@ struct whereabouts {
     uint64_t question; /* the asker's number for its own wait; 0 for no answer */
     uint64_t comm_id;
     bool is_answer;
-    bool holds_asker;   /* that communicator does */
+    bool holds_asker;    /* that communicator does */
     bool is_last_chance; /* no other thread of the rank can join the asker */
     int rank;
     char call[32];

@@ -54,11 +54,15 @@ void action_read(const struct call *call, struct action *action)
 {
     action->symbol = call->symbol;
     switch (call->symbol->family) {
-    case FAMILY_point_to_point: {
-        const struct point_to_point_call *own = AS(point_to_point, call);
-        read_message(action, own->comm, own->source, own->recvtag, own->dest, own->sendtag);
+    case FAMILY_point_to_point:
+        action_read_as(FAMILY_point_to_point, call, action);
         break;
-    }
+    case FAMILY_collective:
+        action_read_as(FAMILY_collective, call, action);
+        break;
+    case FAMILY_reduce:
+        action_read_as(FAMILY_reduce, call, action);
+        break;
     case FAMILY_probe: {
         const struct probe_call *own = AS(probe, call);
         read_message(action, own->comm, own->source, own->recvtag, 0, 0);
@@ -74,12 +78,6 @@ void action_read(const struct call *call, struct action *action)
         read_aimed(action, own->handle ? mpi_win_load(own->handle, 0) : own->window, own->target);
         break;
     }
-    case FAMILY_collective:
-        read_aimed(action, AS(collective, call)->comm, AS(collective, call)->root);
-        break;
-    case FAMILY_reduce:
-        read_aimed(action, AS(reduce, call)->comm, AS(reduce, call)->root);
-        break;
     case FAMILY_transfer:
         read_aimed(action, AS(transfer, call)->window, AS(transfer, call)->target);
         break;

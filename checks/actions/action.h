@@ -12,20 +12,23 @@ struct action {
 };
 
 // clang-format off
+#define ON_COMMON_FAMILIES(forms, hook)                                                            \
+    ON_HEAD(point_to_point, forms, hook), ON_HEAD(collective, forms, hook), ON_HEAD(reduce, forms, hook)
 #define ON_MIXED_FAMILIES(forms, hook)                                                             \
-    ON_HEAD(point_to_point, forms, hook), ON_HEAD(matched, forms, hook),                           \
-    ON_HEAD(collective, forms, hook), ON_HEAD(reduce, forms, hook),                                \
+    ON_HEAD(matched, forms, hook),                                                                 \
     ON_HEAD(comm_make, forms, hook), ON_HEAD(file_read, forms, hook),                              \
     ON_HEAD(file_write, forms, hook), ON_HEAD(file_access, forms, hook)
 
 /* The calls that make a request. Some of the accumulates do not. */
 #define ON_REQUEST_MAKERS(hook)                                                                    \
+    ON_COMMON_FAMILIES(NONBLOCKING | PERSISTENT, hook),                                            \
     ON_MIXED_FAMILIES(NONBLOCKING | PERSISTENT, hook), ON_HEAD(transfer, ANY_FORM, hook),          \
     ON_HEAD(accumulate, ANY_FORM, hook), ON_HEAD(partitioned, ANY_FORM, hook),                     \
     ON_HEAD(user_request, ANY_FORM, hook)
 
-/* The calls that may wait or poll, other than those on requests and those that start or stop. */
-#define ON_WAITING_CALLS(hook)                                                                     \
+/* The calls that may wait or poll, other than the common families', those on requests, and those that
+ * start or stop. */
+#define ON_OTHER_WAITS(hook)                                                                       \
     ON_MIXED_FAMILIES(BLOCKING, hook), ON_HEAD(probe, ANY_FORM, hook),                             \
     ON_HEAD(send_buffer, ANY_FORM, hook), ON_HEAD(comm_join, ANY_FORM, hook),                      \
     ON_HEAD(comm_meet, ANY_FORM, hook), ON_HEAD(comm_end, ANY_FORM, hook),                         \
@@ -41,6 +44,30 @@ struct action {
 
 /* Fills in all but the site. What the call lacks is left as it was. */
 void action_read(const struct call *call, struct action *action);
+
+/* The same where the family is known when compiling, which spares the shortest calls a choice. */
+static inline void action_read_as(unsigned family, const struct call *call, struct action *action)
+{
+    action->symbol = call->symbol;
+    if (family == FAMILY_point_to_point) {
+        const struct point_to_point_call *own = AS(point_to_point, call);
+        action->object = own->comm;
+        action->source = own->source;
+        action->recvtag = own->recvtag;
+        action->dest = own->dest;
+        action->sendtag = own->sendtag;
+    } else if (family == FAMILY_collective) {
+        action->object = AS(collective, call)->comm;
+        action->dest = AS(collective, call)->root;
+    } else if (family == FAMILY_reduce) {
+        action->object = AS(reduce, call)->comm;
+        action->dest = AS(reduce, call)->root;
+    } else if (family == FAMILY_request) {
+        action->object = NULL;
+    } else {
+        action_read(call, action);
+    }
+}
 
 /* Whether a call of ON_REQUEST_MAKERS makes one, and where it puts it. That may be NULL. */
 bool makes_request(const struct symbol *symbol);

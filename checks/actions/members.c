@@ -93,8 +93,9 @@ static void add_run(struct rank_list *list, int first, int last, int stride)
             return;
     list->is_spoilt |= first < 0 || list->length + length + 2 > sizeof list->text;
     if (!list->is_spoilt)
-        list->length += (size_t)snprintf(list->text + list->length, sizeof list->text - list->length,
-                                         "%s%s", list->length ? "," : "", run);
+        list->length +=
+            (size_t)snprintf(list->text + list->length, sizeof list->text - list->length, "%s%s",
+                             list->length ? "," : "", run);
 }
 
 void rank_list_add(struct rank_list *list, int rank)

@@ -1,5 +1,5 @@
-/* The watch for hangs may add only nanoseconds to a call, which the table of objects cannot do. So a
- * note is never removed: the next request with that handle, or with that slot, overwrites it. */
+/* The watch for hangs may add only nanoseconds to a call, which the table of objects cannot do. So
+ * a note is never removed: the next request with that handle, or with that slot, overwrites it. */
 #include "checks/actions/origin.h"
 
 #include "checks/findings/caller.h"
@@ -35,11 +35,14 @@ bool request_is_void(mpi_request request)
 
 static int take_note(struct call *call, const struct step *next)
 {
+    const bool is_message = call->symbol->family == FAMILY_point_to_point;
     struct action action; /* a fix may change the call */
-    action_read(call, &action);
+    action_read_as(is_message ? FAMILY_point_to_point : 0, call, &action);
     action.site = caller_of(call).site;
+    const struct mpi_request_cell *place =
+        is_message ? AS(point_to_point, call)->request : request_place(call);
     const int error = pass_on(call, next);
-    mpi_request request = request_made(call, error);
+    mpi_request request = place && error == MPI_SUCCESS ? mpi_request_load(place, 0) : NULL;
     if (request)
         *note_for(request) = (struct note){request, action};
     return error;

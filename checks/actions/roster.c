@@ -86,8 +86,8 @@ static struct counted_circle *circle_of_comm(mpi_comm comm)
 struct roster roster_of(enum object_kind kind, const void *handle)
 {
     if (kind == KIND_COMM && handle && (handle == MPI_COMM_WORLD || handle == MPI_COMM_SELF))
-        return (struct roster){(struct circle *)(handle == MPI_COMM_WORLD ? whole_job : alone), kind,
-                               0};
+        return (struct roster){(struct circle *)(handle == MPI_COMM_WORLD ? whole_job : alone),
+                               kind, 0};
     const struct entry *entry = (const struct entry *)record_find(&types[kind], handle);
     return entry ? entry->roster : (struct roster){NULL, kind, 0};
 }
@@ -173,8 +173,8 @@ static int note_comm(struct call *call, const struct step *next)
     mpi_comm made = error == MPI_SUCCESS ? mpi_comm_load(new_comm_place(call), 0) : MPI_COMM_NULL;
     if (made == MPI_COMM_NULL)
         return error;
-    const bool is_copy =
-        call->symbol->function == CALL_Comm_dup || call->symbol->function == CALL_Comm_dup_with_info;
+    const bool is_copy = call->symbol->function == CALL_Comm_dup ||
+                         call->symbol->function == CALL_Comm_dup_with_info;
     const struct roster roster = next_of(KIND_COMM, is_copy ? AS(comm_make, call)->comm : made);
     if (call->symbol->form == BLOCKING)
         enter(made, roster);

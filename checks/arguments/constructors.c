@@ -27,8 +27,8 @@ static void judge_counts(const struct subject *subject, const char *name, const 
 
 static void judge_members(const struct subject *subject, const struct type_make_call *call)
 {
-    for (int i = 0; has_array(subject, "array_of_types", call->types, call->count) && i < call->count;
-         i++) {
+    for (int i = 0;
+         has_array(subject, "array_of_types", call->types, call->count) && i < call->count; i++) {
         mpi_type type = mpi_type_load(call->types, (size_t)i);
         if (!type || type == MPI_DATATYPE_NULL) {
             judge_type(subject, PHRASE("array_of_types[%d]", i), type);
@@ -71,7 +71,8 @@ static int watch(struct type_make_call *call, const struct step *next)
 {
     const struct subject subject = {.call = call->symbol->name};
     const unsigned function = call->symbol->function;
-    const bool is_grid = function == CALL_Type_create_subarray || function == CALL_Type_create_darray;
+    const bool is_grid =
+        function == CALL_Type_create_subarray || function == CALL_Type_create_darray;
     if (call->count < 0)
         report_negative_count(&subject, is_grid ? "ndims" : "count", call->count);
     if (call->length < 0)

@@ -5,9 +5,9 @@
 #include "shim/mpi/comm_facts.h"
 
 extern const struct rule in_place_off_root, in_place_wrong_buffer, in_place_intercomm,
-    buffers_overlap, buffer_null, argument_null, count_negative, array_null, root_out_of_range, peer_out_of_range,
-    tag_out_of_range, comm_null, datatype_null, datatype_uncommitted, op_invalid, op_wrong_type,
-    mismatched_call, mismatched_root, mismatched_op, mismatched_signature;
+    buffers_overlap, buffer_null, argument_null, count_negative, array_null, root_out_of_range,
+    peer_out_of_range, tag_out_of_range, comm_null, datatype_null, datatype_uncommitted, op_invalid,
+    op_wrong_type, mismatched_call, mismatched_root, mismatched_op, mismatched_signature;
 
 /* The call that is being judged. */
 struct subject {

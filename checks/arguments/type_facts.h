@@ -10,7 +10,7 @@ struct type_facts {
     mpi_count size, extent;
     mpi_count first, length; /* the true lower bound and extent */
     enum type_group group;
-    bool dense;                 /* no gap within the true extent */
+    bool dense; /* no gap within the true extent */
     struct signature signature;
 };
 

@@ -22,12 +22,18 @@ static inline size_t frame_slot(uintptr_t address)
 
 struct caller caller_behind_frames(const struct call *call);
 
+/* True for most calls that come straight from the program. */
+static inline bool caller_is_program(const struct call *call)
+{
+    const uintptr_t address = (uintptr_t)call->caller;
+    return atomic_load_explicit(&known_frames[frame_slot(address)], memory_order_relaxed) ==
+           address << MARK_BITS;
+}
+
 /* `call` must be the wrapper's own struct, which lies on the stack, and no copy. */
 static inline struct caller caller_of(const struct call *call)
 {
-    const uintptr_t address = (uintptr_t)call->caller;
-    if (LIKELY(atomic_load_explicit(&known_frames[frame_slot(address)], memory_order_relaxed) ==
-               address << MARK_BITS))
-        return (struct caller){(const char *)address - 1, false};
+    if (LIKELY(caller_is_program(call)))
+        return (struct caller){(const char *)call->caller - 1, false};
     return caller_behind_frames(call);
 }

@@ -246,7 +246,8 @@ void hang_tell(const struct hang *hang)
     describe_text(&description, "arguments", arguments.text);
     describe_text(&description, "comm", roster.circle ? name.text : NULL);
     describe_text(&description, "comm_id", roster.circle ? id.text : NULL);
-    describe_text(&description, "collective", reliance >= ON_SOME_ABSENT ? cause->symbol->name : NULL);
+    describe_text(&description, "collective",
+                  reliance >= ON_SOME_ABSENT ? cause->symbol->name : NULL);
     describe_text(&description, reliance == ON_ALL_ABSENT ? "awaits_all" : "awaits_any",
                   awaited.is_spoilt ? NULL : awaited.text);
     describe_site(&description, &site);
@@ -266,6 +267,6 @@ void hang_tell_end(const struct hang *hang, int64_t milliseconds)
     describe_number(&description, "milliseconds", milliseconds);
     log_event("hang-over", description.fields, "%s%s %s after about %s",
               hang->has_other_threads ? PHRASE("thread %d ", hang->thread) : "",
-              hang->is_polling ? "has stopped polling in" : "has returned from",
-              symbol->name, seconds_of(milliseconds).text);
+              hang->is_polling ? "has stopped polling in" : "has returned from", symbol->name,
+              seconds_of(milliseconds).text);
 }

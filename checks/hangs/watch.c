@@ -6,17 +6,23 @@
 
 static PER_THREAD struct watched *own;
 
-/* Only this thread writes the count, so it needs no locked instruction. */
-static inline void count_up(_Atomic(uint64_t) *count)
+static inline uint64_t steps_of(const struct watched *watched)
 {
-    atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + 1,
+    return atomic_load_explicit(&watched->steps, memory_order_relaxed);
+}
+
+/* Only this thread writes the count, so it needs no locked instruction. */
+static inline void take_step(struct watched *watched, bool is_progress)
+{
+    atomic_store_explicit(&watched->steps,
+                          steps_of(watched) + (is_progress ? STEP + PROGRESS : STEP),
                           memory_order_release);
 }
 
 /* Where a call that polls says whether it has found something. NULL for any other call. */
-static const int *outcome_of(const struct call *call)
+static inline const int *outcome_of(unsigned family, const struct call *call)
 {
-    switch (call->symbol->family) {
+    switch (family) {
     case FAMILY_request:
         if (AS(request, call)->flag || call->symbol->function == CALL_Waitsome)
             return AS(request, call)->flag;
@@ -32,29 +38,30 @@ static const int *outcome_of(const struct call *call)
     }
 }
 
-static void note_requests(struct waiting *waiting, const struct call *head)
+static inline void note_request(struct waiting *waiting, mpi_request request)
 {
-    struct mpi_request_cell *const cells = (struct mpi_request_cell *)waiting->requests;
-    if (head->symbol->family == FAMILY_partition) {
-        waiting->request_count = 1;
-        mpi_request_store(cells, 0, AS(partition, head)->request);
+    waiting->request_count = 1;
+    waiting->requests[0] = request;
+}
+
+static inline void note_requests(struct waiting *waiting, const struct request_call *call)
+{
+    const struct mpi_request_cell *given = call->requests ? call->requests : call->inspected;
+    if (given && call->symbol->function == CALL_Wait) {
+        note_request(waiting, mpi_request_load(given, 0));
         return;
     }
-    const struct request_call *call = AS(request, head);
-    const struct mpi_request_cell *given = call->requests ? call->requests : call->inspected;
     const int count = waiting->request_count = request_count(call);
     if (count == 1)
-        waiting->requests[0] = given ? mpi_request_load(given, 0) : call->request;
+        note_request(waiting, given ? mpi_request_load(given, 0) : call->request);
     else if (count > 0 && given)
-        memcpy(cells, given,
+        memcpy(waiting->requests, given,
                (size_t)(count < MOST_REQUESTS ? count : MOST_REQUESTS) * mpi_handle_size());
 }
 
 static inline void leave(struct watched *watched, bool has_progressed)
 {
-    count_up(&watched->steps);
-    if (has_progressed)
-        count_up(&watched->progress);
+    take_step(watched, has_progressed);
     atomic_signal_fence(memory_order_seq_cst);
     if (UNLIKELY(atomic_load_explicit(&watched->needs_attention, memory_order_relaxed)))
         watcher_report(watched, has_progressed);
@@ -72,40 +79,81 @@ __attribute__((noinline)) static int watch_rarely(struct call *call, const struc
     const struct waiting outer = own->waiting;
     leave(own, true);
     const int error = watch(call, next);
-    if ((uintptr_t)call < (uintptr_t)frame && own->steps % 2 == 0) {
+    if ((uintptr_t)call < (uintptr_t)frame && steps_of(own) % 2 == 0) {
         own->waiting = outer;
         own->frame = frame;
-        count_up(&own->steps);
+        take_step(own, true);
     }
+    return error;
+}
+
+__attribute__((always_inline)) static inline int note_and_pass_on(unsigned family,
+                                                                  struct watched *watched,
+                                                                  struct call *call,
+                                                                  const struct step *next)
+{
+    struct waiting *const waiting = &watched->waiting;
+    action_read_as(family, call, &waiting->action);
+    if (family == FAMILY_request)
+        note_requests(waiting, AS(request, call));
+    else if (family == FAMILY_partition)
+        note_request(waiting, AS(partition, call)->request);
+
+    const int *const outcome = outcome_of(family, call);
+    watched->frame = call;
+    take_step(watched, !outcome);
+    const int error = pass_on(call, next);
+    if (LIKELY(steps_of(watched) % 2))
+        leave(watched, !outcome || error != MPI_SUCCESS || *outcome);
     return error;
 }
 
 static int watch(struct call *call, const struct step *next)
 {
     struct watched *const watched = own;
-    if (UNLIKELY(!watched || atomic_load_explicit(&watched->steps, memory_order_relaxed) % 2))
+    if (UNLIKELY(!watched || steps_of(watched) % 2))
         return watch_rarely(call, next);
-
-    const struct symbol *symbol = call->symbol;
-    struct waiting *const waiting = &watched->waiting;
     const struct caller caller = caller_of(call);
-    action_read(call, &waiting->action);
+    struct waiting *const waiting = &watched->waiting;
     waiting->action.site = caller.site;
     waiting->script = caller.is_script ? script_thread() : NULL;
-    if (symbol->family == FAMILY_request || symbol->family == FAMILY_partition)
-        note_requests(waiting, call);
-    else if (UNLIKELY(frees_its_object(symbol)))
-        waiting->ending = roster_of(object_kind_of(symbol), waiting->action.object);
+    if (UNLIKELY(frees_its_object(call->symbol))) {
+        action_read(call, &waiting->action);
+        waiting->ending = roster_of(object_kind_of(call->symbol), waiting->action.object);
+    }
+    return note_and_pass_on(call->symbol->family, watched, call, next);
+}
 
-    const int *const outcome = outcome_of(call);
-    watched->frame = call;
-    if (!outcome)
-        count_up(&watched->progress);
-    count_up(&watched->steps);
-    const int error = pass_on(call, next);
-    if (LIKELY(atomic_load_explicit(&watched->steps, memory_order_relaxed) % 2))
-        leave(watched, !outcome || error != MPI_SUCCESS || *outcome);
-    return error;
+/* The usual case of a family that has short calls. */
+__attribute__((always_inline)) static inline int watch_as(unsigned family, struct call *call,
+                                                          const struct step *next)
+{
+    struct watched *const watched = own;
+    if (UNLIKELY(!watched || steps_of(watched) % 2 || !caller_is_program(call)))
+        return watch(call, next);
+    watched->waiting.action.site = (const char *)call->caller - 1;
+    watched->waiting.script = NULL;
+    return note_and_pass_on(family, watched, call, next);
+}
+
+static int watch_message(struct call *call, const struct step *next)
+{
+    return watch_as(FAMILY_point_to_point, call, next);
+}
+
+static int watch_collective(struct call *call, const struct step *next)
+{
+    return watch_as(FAMILY_collective, call, next);
+}
+
+static int watch_reduction(struct call *call, const struct step *next)
+{
+    return watch_as(FAMILY_reduce, call, next);
+}
+
+static int watch_requests(struct call *call, const struct step *next)
+{
+    return watch_as(FAMILY_request, call, next);
 }
 
 static int watch_start(struct call *call, const struct step *next)
@@ -133,7 +181,10 @@ const struct check hang_check = {
     .is_on = is_on,
     .is_first = true,
     .after_start = after_start,
-    .hooks = HOOKS(ON_WAITING_CALLS(watch), ON_HEAD(request, ANY_FORM, watch),
+    .hooks = HOOKS(ON_HEAD(point_to_point, BLOCKING, watch_message),
+                   ON_HEAD(collective, BLOCKING, watch_collective),
+                   ON_HEAD(reduce, BLOCKING, watch_reduction),
+                   ON_HEAD(request, ANY_FORM, watch_requests), ON_OTHER_WAITS(watch),
                    ON_HEAD(partition, ANY_FORM, watch), ON_HEAD(start, ANY_FORM, watch)),
     .stopped_hooks = HOOKS(ON_HEAD(start, ANY_FORM, watch_start)),
 };

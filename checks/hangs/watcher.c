@@ -15,12 +15,13 @@
 
 atomic_bool watcher_expects_threads;
 
-/* Time is counted in ticks of the watcher, so that a suspended job does not look like a hung one. */
+/* Time is counted in ticks of the watcher, so that a suspended job does not look like a hung one.
+ */
 static struct thread {
     struct watched watched;
     struct watched **own; /* the thread's pointer to this */
     struct thread *prev, *next;
-    uint64_t seen_steps, seen_progress;
+    uint64_t seen_steps;
     int64_t ticks_stalled; /* without progress */
     int64_t ticks_in_call, ticks_outside;
     bool is_told, is_due; /* a polling thread that is due tells of itself */
@@ -79,11 +80,10 @@ static void tell(const struct news *news)
 static void look_at(struct thread *thread, struct news *news)
 {
     const int64_t limit = (settings()->hang_after - 1) / tick_milliseconds() + 1;
-    const uint64_t steps = thread->watched.steps, progress = thread->watched.progress;
+    const uint64_t steps = thread->watched.steps;
     const bool has_moved = steps != thread->seen_steps, is_in_call = steps % 2;
-    const bool has_progressed = progress != thread->seen_progress;
+    const bool has_progressed = steps / PROGRESS != thread->seen_steps / PROGRESS;
     thread->seen_steps = steps;
-    thread->seen_progress = progress;
     thread->ticks_in_call = is_in_call && !has_moved ? thread->ticks_in_call + 1 : 0;
     thread->ticks_outside = is_in_call || has_moved ? 0 : thread->ticks_outside + 1;
 

@@ -5,11 +5,14 @@
 
 #include "checks/hangs/waiting.h"
 
+/* Entering or leaving a call is a step. It is progress too, unless the call polls in vain. */
+#define STEP UINT64_C(1)
+#define PROGRESS (UINT64_C(1) << 44)
+
 /* One for each thread that calls MPI. Only that thread writes these members. */
 struct watched {
-    _Atomic(uint64_t) steps;    /* odd while it is in a call */
-    _Atomic(uint64_t) progress; /* changes with any call but a poll that finds nothing */
-    const void *frame;          /* how deep on the stack that call is */
+    _Atomic(uint64_t) steps;     /* a sum of those; odd while it is in a call */
+    const void *frame;           /* how deep on the stack that call is */
     atomic_bool needs_attention; /* except this: the thread must report as it leaves a call */
     struct waiting waiting;
 };

@@ -19,8 +19,8 @@ const struct rule request_pending = {"request-pending",
                                      "a request that is never completed or freed"};
 const struct rule receives_overlap = {"receives-overlap",
                                       "a receive into bytes that another is still receiving into"};
-const struct rule send_buffer_changed = {"send-buffer-changed",
-                                         "a send buffer that was changed before the send completed"};
+const struct rule send_buffer_changed = {
+    "send-buffer-changed", "a send buffer that was changed before the send completed"};
 
 struct flight {
     struct record record;

@@ -26,9 +26,9 @@ static int report_finalize(struct start_call *call, const struct step *next)
 
 const struct check not_running_check = {
     .api = API_MPI,
-    .stopped_hooks =
-        HOOKS(ON_WAITING_CALLS(report), ON_REQUEST_MAKERS(report), ON_HEAD(request, ANY_FORM, report),
-              ON_HEAD(type_make, ANY_FORM, report), ON_HEAD(type_commit, ANY_FORM, report),
-              ON_HEAD(pack, ANY_FORM, report), ON_HEAD(operation, ANY_FORM, report),
-              ON(Finalize, report_finalize)),
+    .stopped_hooks = HOOKS(ON_COMMON_FAMILIES(BLOCKING, report), ON_OTHER_WAITS(report),
+                           ON_REQUEST_MAKERS(report), ON_HEAD(request, ANY_FORM, report),
+                           ON_HEAD(type_make, ANY_FORM, report),
+                           ON_HEAD(type_commit, ANY_FORM, report), ON_HEAD(pack, ANY_FORM, report),
+                           ON_HEAD(operation, ANY_FORM, report), ON(Finalize, report_finalize)),
 };

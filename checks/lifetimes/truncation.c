@@ -1,8 +1,11 @@
 /* A message that is longer than its receive. The library finds that, and we name the receive. */
+#include "checks/lifetimes/truncation.h"
+
 #include "checks/actions/origin.h"
 #include "checks/findings/finding.h"
 #include "checks/lifetimes/fatal_errors.h"
 #include "shim/catalogue/check.h"
+#include "shim/mpi/comm_facts.h"
 #include "shim/mpi/communicator.h"
 #include "shim/mpi/requests.h"
 #include "shim/support/scratch.h"
@@ -17,22 +20,28 @@ static bool is_truncation(int error)
     return UNLIKELY(error != MPI_SUCCESS) && error_class_of(error) == MPI_ERR_TRUNCATE;
 }
 
+static void report_message(const struct action *action, const char *message)
+{
+    const bool is_on_world = action->object == MPI_COMM_WORLD;
+    FINDING(&message_truncated, .call = action->symbol->name, .site = action->site,
+            .comm = is_on_world ? "MPI_COMM_WORLD" : NULL,
+            .comm_rank = is_on_world ? comm_rank(MPI_COMM_WORLD) : -1, .argument = message,
+            .value = "longer than the receive buffer",
+            .expected = "a count and datatype that have room for it");
+}
+
 /* `status` has the envelope where the receive has left that open. It is NULL in a collective. */
 static void report(const struct action *receive, mpi_status *status)
 {
     const bool is_named = action_receives(receive->symbol);
-    const bool is_on_world = receive->object == MPI_COMM_WORLD;
     struct phrase message = phrase("%s", "a message");
     if (status && (is_named || receive->symbol->family == FAMILY_matched))
-        message = phrase(
-            "the message from source %d with tag %d",
-            is_named && receive->source != MPI_ANY_SOURCE ? receive->source : *mpi_status_source(status),
-            is_named && receive->recvtag != MPI_ANY_TAG ? receive->recvtag : *mpi_status_tag(status));
-    FINDING(&message_truncated, .call = receive->symbol->name, .site = receive->site,
-            .comm = is_on_world ? "MPI_COMM_WORLD" : NULL,
-            .comm_rank = is_on_world ? comm_rank(MPI_COMM_WORLD) : -1, .argument = message.text,
-            .value = "longer than the receive buffer",
-            .expected = "a count and datatype that have room for it");
+        message = phrase("the message from source %d with tag %d",
+                         is_named && receive->source != MPI_ANY_SOURCE ? receive->source
+                                                                       : *mpi_status_source(status),
+                         is_named && receive->recvtag != MPI_ANY_TAG ? receive->recvtag
+                                                                     : *mpi_status_tag(status));
+    report_message(receive, message.text);
 }
 
 /* `status` is the call's own argument, or NULL if it has none. */
@@ -57,6 +66,30 @@ static int watch(struct call *call, const struct step *next, mpi_status **status
 static int watch_receive(struct point_to_point_call *call, const struct step *next)
 {
     return watch(&call->head, next, &call->status);
+}
+
+/* Open MPI cuts a short message from a rank to itself, and returns no error. */
+static PER_THREAD struct action send_to_self;
+
+static int watch_send(struct point_to_point_call *call, const struct step *next)
+{
+    struct comm_facts spare;
+    const struct comm_facts *comm = mpi_layout.abi == ABI_OPEN_MPI && action_sends(call->symbol)
+                                        ? comm_facts(call->comm, &spare)
+                                        : NULL;
+    if (LIKELY(!comm || comm->inter || call->dest != comm->rank))
+        return pass_on(call, next);
+    action_read(&call->head, &send_to_self);
+    const int error = pass_on(call, next);
+    send_to_self.symbol = NULL;
+    return error;
+}
+
+void truncation_note_overrun(void)
+{
+    if (send_to_self.symbol)
+        report_message(&send_to_self, PHRASE("the message from source %d with tag %d",
+                                             send_to_self.dest, send_to_self.sendtag));
 }
 
 static int watch_matched(struct matched_call *call, const struct step *next)
@@ -89,7 +122,8 @@ static void report_requests(const struct request_call *call, const struct mpi_re
         return;
     }
     const int count = call->outcount ? *call->outcount : call->count;
-    for (int i = 0; error_class_of(error) == MPI_ERR_IN_STATUS && i < count && i < call->count; i++) {
+    for (int i = 0; error_class_of(error) == MPI_ERR_IN_STATUS && i < count && i < call->count;
+         i++) {
         mpi_status *const status = mpi_status_at(call->status, (size_t)i);
         if (is_truncation(*mpi_status_error(status)))
             report_request(call, before, call->outcount ? call->indices[i] : i, status);
@@ -106,7 +140,8 @@ static int watch_completion(struct request_call *call, const struct step *next)
         mpi_status status;
         mpi_request request;
     } few[FEW_REQUESTS];
-    struct room *const room = count <= FEW_REQUESTS ? few : scratch_take((size_t)count * sizeof *room);
+    struct room *const room =
+        count <= FEW_REQUESTS ? few : scratch_take((size_t)count * sizeof *room);
     if (!room)
         return pass_on(call, next);
 
@@ -129,13 +164,13 @@ static int watch_completion(struct request_call *call, const struct step *next)
 
 const struct check truncation_check = {
     .api = API_MPI,
-    .hooks = HOOKS(ON_FORMS(Recv, BLOCKING, watch_receive), ON_FORMS(Sendrecv, BLOCKING, watch_receive),
-                   ON_FORMS(Sendrecv_replace, BLOCKING, watch_receive),
-                   ON_FORMS(Mrecv, BLOCKING, watch_matched),
-                   ON_HEAD(collective, BLOCKING, watch_collective),
-                   ON_HEAD(reduce, BLOCKING, watch_collective), ON(Wait, watch_completion),
-                   ON(Waitall, watch_completion), ON(Waitany, watch_completion),
-                   ON(Waitsome, watch_completion), ON(Test, watch_completion),
-                   ON(Testall, watch_completion), ON(Testany, watch_completion),
-                   ON(Testsome, watch_completion)),
+    .hooks = HOOKS(
+        ON_FAMILY(point_to_point, watch_send), ON_FORMS(Recv, BLOCKING, watch_receive),
+        ON_FORMS(Sendrecv, BLOCKING, watch_receive),
+        ON_FORMS(Sendrecv_replace, BLOCKING, watch_receive),
+        ON_FORMS(Mrecv, BLOCKING, watch_matched), ON_HEAD(collective, BLOCKING, watch_collective),
+        ON_HEAD(reduce, BLOCKING, watch_collective), ON(Wait, watch_completion),
+        ON(Waitall, watch_completion), ON(Waitany, watch_completion),
+        ON(Waitsome, watch_completion), ON(Test, watch_completion), ON(Testall, watch_completion),
+        ON(Testany, watch_completion), ON(Testsome, watch_completion)),
 };

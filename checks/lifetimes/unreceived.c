@@ -92,8 +92,9 @@ static int in_finalize(void *self, int keyval, void *value, void *state)
     struct comm_facts spare;
     (void)self, (void)keyval, (void)value, (void)state;
     if (settings()->check != CHECK_COLLECTIVE)
-        report(&(struct subject){"MPI_Finalize", MPI_COMM_WORLD, comm_facts(MPI_COMM_WORLD, &spare)},
-               left_over(MPI_COMM_WORLD, LINGER_MILLISECONDS));
+        report(
+            &(struct subject){"MPI_Finalize", MPI_COMM_WORLD, comm_facts(MPI_COMM_WORLD, &spare)},
+            left_over(MPI_COMM_WORLD, LINGER_MILLISECONDS));
     if (!lifecycle_session()) /* whose communicators outlast this call */
         record_each(&comm_facts_type, look_at);
     return MPI_SUCCESS;

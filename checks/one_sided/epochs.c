@@ -46,7 +46,8 @@ static void judge_assertion(const struct epoch_call *call, int allowed, const ch
 
 static void before_fence(const struct epoch_call *call, struct window *window)
 {
-    judge_assertion(call, MPI_MODE_NOSTORE | MPI_MODE_NOPUT | MPI_MODE_NOPRECEDE | MPI_MODE_NOSUCCEED,
+    judge_assertion(call,
+                    MPI_MODE_NOSTORE | MPI_MODE_NOPUT | MPI_MODE_NOPRECEDE | MPI_MODE_NOSUCCEED,
                     "any of MPI_MODE_NOSTORE, _NOPUT, _NOPRECEDE and _NOSUCCEED");
     if (atomic_exchange(&window->has_fence_work, false) && call->assertion & MPI_MODE_NOPRECEDE)
         FINDING(&epoch_assertion, .call = call->symbol->name, .argument = "assert",

@@ -5,7 +5,8 @@
 
 #include <inttypes.h>
 
-const struct rule epoch_missing = {"epoch-missing", "a one-sided transfer in no epoch for its target"};
+const struct rule epoch_missing = {"epoch-missing",
+                                   "a one-sided transfer in no epoch for its target"};
 const struct rule transfer_signature = {
     "transfer-signature", "a one-sided transfer whose origin and target describe different data"};
 const struct rule window_out_of_bounds = {"window-out-of-bounds",
@@ -15,7 +16,8 @@ static const struct buffer_names origin_names = {
     .address = "origin_addr", .count = "origin_count", .type = "origin_datatype"};
 static const struct buffer_names result_names = {
     .address = "result_addr", .count = "result_count", .type = "result_datatype"};
-static const struct buffer_names target_names = {.count = "target_count", .type = "target_datatype"};
+static const struct buffer_names target_names = {.count = "target_count",
+                                                 .type = "target_datatype"};
 
 struct side {
     const struct buffer_names *names; /* NULL for a side that the call lacks */
@@ -61,7 +63,8 @@ static void judge_signature(const struct subject *subject, struct side from, str
         return;
     const struct type_facts *sent = type_facts(from.type, &spares[0]);
     const struct type_facts *room = type_facts(to.type, &spares[1]);
-    if (!sent || !room || fits(signature_repeat(sent->signature, from.count), &room->signature, to.count))
+    if (!sent || !room ||
+        fits(signature_repeat(sent->signature, from.count), &room->signature, to.count))
         return;
     misuse(subject, &transfer_signature, PHRASE("%s with %s", from.names->count, from.names->type),
            PHRASE("%" PRId64 " of %s", from.count, type_name(from.type)),
@@ -82,11 +85,13 @@ static void judge_bounds(const struct subject *subject, const struct transfer *t
         return;
     const struct region region = region_of((uint64_t)transfer->displacement * (uint64_t)part.unit,
                                            transfer->remote.count, type);
-    if (region.start != region.end && ((int64_t)region.start < 0 || region.end > (uint64_t)part.bytes))
-        misuse(subject, &window_out_of_bounds, "the target buffer",
-               PHRASE("bytes %" PRId64 " to %" PRId64, (int64_t)region.start, (int64_t)region.end - 1),
-               PHRASE("a part of the %" PRId64 " bytes that target %d has", part.bytes,
-                      transfer->target));
+    if (region.start != region.end &&
+        ((int64_t)region.start < 0 || region.end > (uint64_t)part.bytes))
+        misuse(
+            subject, &window_out_of_bounds, "the target buffer",
+            PHRASE("bytes %" PRId64 " to %" PRId64, (int64_t)region.start, (int64_t)region.end - 1),
+            PHRASE("a part of the %" PRId64 " bytes that target %d has", part.bytes,
+                   transfer->target));
 }
 
 static void judge(const struct symbol *symbol, const struct transfer *transfer)
@@ -124,18 +129,22 @@ static void judge(const struct symbol *symbol, const struct transfer *transfer)
 static int watch_plain(struct plain_transfer_call *call, const struct step *next)
 {
     if (call->symbol->function == CALL_Put)
-        judge(call->symbol, &(struct transfer){AIM(call), TARGET_OF(call), .sent = ORIGIN_OF(call, sendbuf)});
+        judge(call->symbol,
+              &(struct transfer){AIM(call), TARGET_OF(call), .sent = ORIGIN_OF(call, sendbuf)});
     else
-        judge(call->symbol, &(struct transfer){AIM(call), TARGET_OF(call), .fetched = ORIGIN_OF(call, recvbuf)});
+        judge(call->symbol,
+              &(struct transfer){AIM(call), TARGET_OF(call), .fetched = ORIGIN_OF(call, recvbuf)});
     return pass_on(call, next);
 }
 
 static int watch_with_request(struct transfer_call *call, const struct step *next)
 {
     if (call->symbol->function == CALL_Rput)
-        judge(call->symbol, &(struct transfer){AIM(call), TARGET_OF(call), .sent = ORIGIN_OF(call, sendbuf)});
+        judge(call->symbol,
+              &(struct transfer){AIM(call), TARGET_OF(call), .sent = ORIGIN_OF(call, sendbuf)});
     else
-        judge(call->symbol, &(struct transfer){AIM(call), TARGET_OF(call), .fetched = ORIGIN_OF(call, recvbuf)});
+        judge(call->symbol,
+              &(struct transfer){AIM(call), TARGET_OF(call), .fetched = ORIGIN_OF(call, recvbuf)});
     return pass_on(call, next);
 }
 
@@ -155,9 +164,10 @@ static int watch_accumulate(struct accumulate_call *call, const struct step *nex
 static int watch_fetch(struct fetch_call *call, const struct step *next)
 {
     judge(call->symbol,
-          &(struct transfer){AIM(call), ONE_OF(call, &target_names, NULL),
-                             ONE_OF(call, call->op == MPI_NO_OP ? NULL : &origin_names, call->sendbuf),
-                             ONE_OF(call, &result_names, call->recvbuf)});
+          &(struct transfer){
+              AIM(call), ONE_OF(call, &target_names, NULL),
+              ONE_OF(call, call->op == MPI_NO_OP ? NULL : &origin_names, call->sendbuf),
+              ONE_OF(call, &result_names, call->recvbuf)});
     return pass_on(call, next);
 }
 

@@ -45,7 +45,8 @@ static void judge_shape(const struct subject *subject, const struct window_make_
     if (call->size < 0)
         misuse(subject, &window_size, "size", PHRASE("%" PRId64, call->size), "0 or more");
     if (call->disp_unit <= 0)
-        misuse(subject, &window_size, "disp_unit", PHRASE("%" PRId64, call->disp_unit), "1 or more");
+        misuse(subject, &window_size, "disp_unit", PHRASE("%" PRId64, call->disp_unit),
+               "1 or more");
     if (call->symbol->function != CALL_Win_create)
         judge_pointer(call->symbol, "baseptr", call->base, "a pointer");
 }
@@ -57,7 +58,8 @@ static struct window_part *gather_parts(mpi_comm comm, struct window_part own)
     const int has_room = parts != NULL;
     int all_have_room = 0;
     mpi_Allreduce(&has_room, &all_have_room, 1, MPI_INT, MPI_LAND, comm);
-    if (all_have_room && mpi_Allgather(&own, 2, MPI_INT64_T, parts, 2, MPI_INT64_T, comm) == MPI_SUCCESS)
+    if (all_have_room &&
+        mpi_Allgather(&own, 2, MPI_INT64_T, parts, 2, MPI_INT64_T, comm) == MPI_SUCCESS)
         return parts;
     free(parts);
     return NULL;

@@ -13,7 +13,8 @@ enum { TARGET_LOCKED = 1, TARGET_STARTED = 2 };
 struct window {
     struct record record;
     int size;
-    struct window_part *parts; /* with MPIMEND_CHECK=collective only, and not for a dynamic window */
+    struct window_part
+        *parts; /* with MPIMEND_CHECK=collective only, and not for a dynamic window */
     _Atomic(uint8_t) *targets; /* TARGET_ bits for each rank */
     atomic_int locks;
     atomic_bool locks_all, is_started, is_posted;

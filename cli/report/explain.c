@@ -17,7 +17,8 @@ static json_t *wait_json(const struct wait *wait)
 {
     json_t *entry = call_json(wait->place, wait->arguments), *requests = json_array();
     for (int i = 0; i < wait->request_count; i++)
-        json_array_append_new(requests, call_json(wait->requests[i].place, wait->requests[i].arguments));
+        json_array_append_new(requests,
+                              call_json(wait->requests[i].place, wait->requests[i].arguments));
     json_object_set_new(entry, "rank", json_integer(wait->key.rank));
     json_object_set_new(entry, "milliseconds", json_integer(wait->milliseconds));
     json_object_set_new(entry, "requests", requests);
@@ -25,7 +26,8 @@ static json_t *wait_json(const struct wait *wait)
 }
 
 /* The ranks whose waits it shows are marked in `is_told`. */
-static json_t *cycle_json(const struct wait_graph *graph, const int *blockers, int member, bool *is_told)
+static json_t *cycle_json(const struct wait_graph *graph, const int *blockers, int member,
+                          bool *is_told)
 {
     int first = member;
     for (int rank = blockers[member]; rank != member; rank = blockers[rank])
@@ -68,7 +70,8 @@ static int by_waiting_ranks(const struct place *a, const struct place *b)
     return more ? (more > 0) - (more < 0) : strcmp(a->key, b->key);
 }
 
-static void group_by_place(struct hang_job *job, const struct wait_graph *graph, const bool *is_told)
+static void group_by_place(struct hang_job *job, const struct wait_graph *graph,
+                           const bool *is_told)
 {
     for (size_t rank = 0; rank < graph->rank_count; rank++)
         for (const struct wait_link *link = graph->ranks[rank].waits; link && !is_told[rank];
@@ -108,9 +111,9 @@ static json_t *job_json(struct hang_job *job)
     json_t *cycles = cycles_json(&graph, is_told, &cycle_count);
     group_by_place(job, &graph, is_told);
     json_t *entry = json_pack("{ss so sI so sI so so}", "job", job->id, "deadlocks", cycles,
-                              "deadlock_count", (json_int_t)cycle_count, "awaited", rank_set_json(&idle),
-                              "held_up", (json_int_t)dependents, "waiting", places_json(job, false),
-                              "returned", places_json(job, true));
+                              "deadlock_count", (json_int_t)cycle_count, "awaited",
+                              rank_set_json(&idle), "held_up", (json_int_t)dependents, "waiting",
+                              places_json(job, false), "returned", places_json(job, true));
     free(idle.ranges);
     free(is_told);
     wait_graph_free(&graph);

@@ -108,7 +108,8 @@ static void free_wait(struct wait *wait)
 
 void hangs_merge(struct hang_job **jobs, const json_t *record)
 {
-    if (strncmp(record_text(record, "event"), "hang", strlen("hang")) != 0 || record_rank(record) < 0)
+    if (strncmp(record_text(record, "event"), "hang", strlen("hang")) != 0 ||
+        record_rank(record) < 0)
         return;
     struct hang_job *const job = job_of(jobs, record);
     struct wait *const wait = wait_of(job, record);

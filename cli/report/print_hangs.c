@@ -45,7 +45,8 @@ static void print_wait(FILE *out, const json_t *wait, bool with_site)
 
 static void print_deadlock(FILE *out, const json_t *deadlock)
 {
-    const json_t *cycle = json_object_get(deadlock, "cycle"), *waits = json_object_get(deadlock, "waits");
+    const json_t *cycle = json_object_get(deadlock, "cycle"),
+                 *waits = json_object_get(deadlock, "waits");
     const size_t length = json_array_size(cycle);
     const json_int_t first = json_integer_value(json_array_get(cycle, 0));
     fprintf(out, "%sdeadlock: rank %lld waits for ",
@@ -65,7 +66,10 @@ static void print_places(FILE *out, const json_t *places, bool returned)
     for (size_t i = 0; i < json_array_size(places) && i < shown; i++) {
         const json_t *place = json_array_get(places, i);
         const bool is_one = print_pairs(out, json_object_get(place, "ranks")) == 1;
-        print_text(out, returned ? " waited in " : is_one ? " waits in " : " wait in ",
+        print_text(out,
+                   returned ? " waited in "
+                   : is_one ? " waits in "
+                            : " wait in ",
                    record_text(place, "call"));
         print_site(out, place);
         fputs(returned ? ", and went on\n" : "\n", out);
@@ -81,7 +85,8 @@ static void print_places(FILE *out, const json_t *places, bool returned)
 static void print_job(FILE *out, const json_t *job)
 {
     const json_t *deadlocks = json_object_get(job, "deadlocks");
-    const int64_t untold = record_number(job, "deadlock_count") - (int64_t)json_array_size(deadlocks);
+    const int64_t untold =
+        record_number(job, "deadlock_count") - (int64_t)json_array_size(deadlocks);
     if (*record_text(job, "job")) {
         print_field(out, "job ", job, "job");
         fputs(":\n", out);
@@ -95,7 +100,8 @@ static void print_job(FILE *out, const json_t *job)
     const int64_t idle = print_pairs(out, json_object_get(job, "awaited"));
     const int64_t held_up = record_number(job, "held_up");
     if (idle) {
-        print_count(out, idle == 1 ? " is in no long MPI call, and " : " are in no long MPI call, and ",
+        print_count(out,
+                    idle == 1 ? " is in no long MPI call, and " : " are in no long MPI call, and ",
                     held_up, "rank");
         fprintf(out, " wait%s for %s\n", held_up == 1 ? "s" : "", idle == 1 ? "it" : "them");
     }

@@ -64,11 +64,14 @@ static size_t link_causes(struct wait_graph *graph)
             continue;
         struct list_reader reader = {.text = node->cause->awaited};
         node->awaited = 0;
-        for (size_t rank; node->awaited < graph->rank_count && read_rank(&reader, graph->rank_count, &rank); seen++) {
+        for (size_t rank;
+             node->awaited < graph->rank_count && read_rank(&reader, graph->rank_count, &rank);
+             seen++) {
             if (node->cause->is_collective && is_in(&graph->ranks[rank], node->cause))
                 continue;
             if (graph->cause_links) {
-                graph->cause_links[used] = (struct cause_link){index, graph->ranks[rank].awaited_by};
+                graph->cause_links[used] =
+                    (struct cause_link){index, graph->ranks[rank].awaited_by};
                 graph->ranks[rank].awaited_by = &graph->cause_links[used];
             }
             used++;
@@ -80,7 +83,8 @@ static size_t link_causes(struct wait_graph *graph)
 
 struct wait_graph wait_graph_of(const struct hang_job *job)
 {
-    struct wait_graph graph = {.rank_count = job->size < MOST_RANKS ? (size_t)job->size : 0, .cause_count = HASH_COUNT(job->causes)};
+    struct wait_graph graph = {.rank_count = job->size < MOST_RANKS ? (size_t)job->size : 0,
+                               .cause_count = HASH_COUNT(job->causes)};
     for (const struct wait *wait = job->waits; wait; wait = wait->hh.next)
         if (wait->key.rank < MOST_RANKS && (size_t)wait->key.rank >= graph.rank_count)
             graph.rank_count = (size_t)wait->key.rank + 1;
@@ -126,7 +130,8 @@ static void reach(struct wait_graph *graph, struct queue *queue, size_t rank)
     graph->ranks[rank].is_reached = true;
 }
 
-static void reach_waiters(struct wait_graph *graph, struct queue *queue, const struct cause_node *node)
+static void reach_waiters(struct wait_graph *graph, struct queue *queue,
+                          const struct cause_node *node)
 {
     for (const struct wait_link *link = node->waits; link; link = link->next_of_cause)
         reach(graph, queue, (size_t)link->wait->key.rank);
@@ -144,13 +149,16 @@ static void spread(struct wait_graph *graph, enum spread how)
         if (!graph->ranks[rank].waits)
             reach(graph, &queue, rank);
     }
-    for (struct cause_node *node = graph->causes; node < graph->causes + graph->cause_count; node++) {
-        node->missing = how == TO_RELEASED && node->waits && node->cause->needs_all ? node->awaited : 1;
+    for (struct cause_node *node = graph->causes; node < graph->causes + graph->cause_count;
+         node++) {
+        node->missing =
+            how == TO_RELEASED && node->waits && node->cause->needs_all ? node->awaited : 1;
         if (how == TO_RELEASED && !node->awaited)
             reach_waiters(graph, &queue, node);
     }
     for (size_t at = 0; at < queue.length; at++)
-        for (const struct cause_link *link = graph->ranks[queue.ranks[at]].awaited_by; link; link = link->next) {
+        for (const struct cause_link *link = graph->ranks[queue.ranks[at]].awaited_by; link;
+             link = link->next) {
             struct cause_node *const node = &graph->causes[link->cause];
             if (node->missing && --node->missing == 0)
                 reach_waiters(graph, &queue, node);
@@ -174,13 +182,15 @@ int64_t wait_graph_idle(struct wait_graph *graph, struct rank_set *idle)
 
 int *wait_graph_blockers(struct wait_graph *graph)
 {
-    /* Each cause's two lowest ranks that are stuck, plus one, so that a rank need not name itself. */
+    /* Each cause's two lowest ranks that are stuck, plus one, so that a rank need not name itself.
+     */
     int(*lowest)[2] = hangs_allocate(graph->cause_count, sizeof *lowest);
     int *const blockers = hangs_allocate(graph->rank_count, sizeof *blockers);
     spread(graph, TO_RELEASED);
     for (size_t rank = 0; rank < graph->rank_count; rank++) {
         const struct rank_node *node = &graph->ranks[rank];
-        for (const struct cause_link *link = node->awaited_by; link && !node->is_reached; link = link->next) {
+        for (const struct cause_link *link = node->awaited_by; link && !node->is_reached;
+             link = link->next) {
             int *const two = lowest[link->cause];
             if (!two[1])
                 two[two[0] != 0] = (int)rank + 1;
@@ -188,7 +198,8 @@ int *wait_graph_blockers(struct wait_graph *graph)
     }
     for (size_t rank = 0; rank < graph->rank_count; rank++) {
         const struct rank_node *node = &graph->ranks[rank];
-        const int *two = node->is_reached ? (const int[2]){0} : lowest[node->waits->wait->cause->index];
+        const int *two =
+            node->is_reached ? (const int[2]){0} : lowest[node->waits->wait->cause->index];
         blockers[rank] = two[two[0] == (int)rank + 1 && two[1]] - 1;
     }
     free(lowest);

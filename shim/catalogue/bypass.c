@@ -32,8 +32,8 @@ static void check(const struct object *object)
 {
     if (!was_started(object) || !lifecycle_is_first_copy() || atomic_exchange(&has_told, true))
         return;
-    const bool is_wanted = settings()->fix != TOGGLE_OFF || settings()->check != CHECK_OFF ||
- settings()->hang_after;
+    const bool is_wanted =
+        settings()->fix != TOGGLE_OFF || settings()->check != CHECK_OFF || settings()->hang_after;
     const bool is_whole = !lifecycle_program_has_called(API_MPI);
     const struct fix *required = require_first(API_MPI);
     const char *const effect = is_whole ? "No fix or check has seen its calls"

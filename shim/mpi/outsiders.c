@@ -23,8 +23,8 @@ static int note_join(struct comm_join_call *call, const struct step *next)
 bool group_of_job(mpi_group *job)
 {
     return (world_exists() ? mpi_Comm_group(MPI_COMM_WORLD, job)
-                           : mpi_Group_from_session_pset(lifecycle_session(), "mpi://WORLD", job)) ==
-           MPI_SUCCESS;
+                           : mpi_Group_from_session_pset(lifecycle_session(), "mpi://WORLD",
+                                                         job)) == MPI_SUCCESS;
 }
 
 /* Frees the group. Its difference from the job would not tell: MPICH 4.1 takes a process of

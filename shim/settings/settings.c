@@ -14,7 +14,19 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-enum row { FIX, ALL_RANKS, CHECK, ON_MISUSE, IGNORE, HANG_AFTER, REQUIRE, VERBOSE, LOG, LOG_FORMAT, ROWS };
+enum row {
+    FIX,
+    ALL_RANKS,
+    CHECK,
+    ON_MISUSE,
+    IGNORE,
+    HANG_AFTER,
+    REQUIRE,
+    VERBOSE,
+    LOG,
+    LOG_FORMAT,
+    ROWS
+};
 
 static const char *site_path; /* while it is read */
 static struct settings current;

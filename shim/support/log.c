@@ -78,7 +78,8 @@ static void warn_of_lost_log(const char *where, int error)
 /* No user reads a site's syslog, so what they must act on goes to stderr as well. */
 static bool needs_action(const char *event)
 {
-    static const char events[][16] = {"warning", "error", "unmended", "finding", "hang", "hang-request", "hang-over"};
+    static const char events[][16] = {"warning", "error",        "unmended", "finding",
+                                      "hang",    "hang-request", "hang-over"};
     for (size_t i = 0; i < COUNT_OF(events); i++)
         if (strcmp(event, events[i]) == 0)
             return true;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A whole run of LAMMPS's melt example on Open MPI: bare, mended, and in the diagnostic mode.
+# A whole run of LAMMPS's melt example on Open MPI: bare, mended, checked and watched for hangs.
 # Instructions are counted on one rank, where no waiting blurs them; time is taken on two.
 # shellcheck source=tests/bench/bench.bash
 source "$(dirname "$0")/bench.bash"
@@ -19,11 +19,12 @@ seconds() {
 }
 
 without() { seconds bare 2; }
-with() { seconds mended 2 MPIMEND_ALL_RANKS=on "MPIMEND_CHECK=$check"; }
+with() { seconds mended 2 MPIMEND_ALL_RANKS=on "MPIMEND_$setting"; }
 
 baseline=$(instructions bare 1)
-for check in off on; do
-    echo "$baseline $(instructions mended 1 MPIMEND_ALL_RANKS=on "MPIMEND_CHECK=$check")" |
-        summarise "LAMMPS on one rank, instructions, checks $check" M 1.01
-    in_pairs without with | line 1 | summarise "LAMMPS on two ranks, time, checks $check" s 1.01
+for setting in CHECK=off CHECK=on HANG_AFTER=10m; do
+    [[ $setting == HANG* ]] && target=1.005 || target=1.01
+    echo "$baseline $(instructions mended 1 MPIMEND_ALL_RANKS=on "MPIMEND_$setting")" |
+        summarise "LAMMPS on one rank, instructions, $setting" M "$target"
+    in_pairs without with | line 1 | summarise "LAMMPS on two ranks, time, $setting" s "$target"
 done

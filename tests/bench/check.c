@@ -52,6 +52,23 @@ static void send(int bare)
     }
 }
 
+/* Three calls. */
+static void exchange(int bare)
+{
+    __typeof__(&MPI_Irecv) post = FUNCTION(MPI_Irecv, bare);
+    __typeof__(&MPI_Isend) start = FUNCTION(MPI_Isend, bare);
+    __typeof__(&MPI_Waitall) wait = FUNCTION(MPI_Waitall, bare);
+    for (int i = 0; i < BATCH; i++) {
+        MPI_Request requests[2];
+        post(b, 1, MPI_DOUBLE, 0, 0, comm, &requests[0]);
+        start(a, 1, MPI_DOUBLE, 0, 0, comm, &requests[1]);
+        wait(2, requests, MPI_STATUSES_IGNORE);
+    }
+}
+
+static int found;
+TIMED(probe, MPI_Iprobe, 0, 0, comm, &found, MPI_STATUS_IGNORE)
+
 static double nanoseconds_per_call(void (*batch)(int), int bare)
 {
     struct timespec start, end;
@@ -94,6 +111,8 @@ int main(int argc, char **argv)
 
     measure("MPI_Send", send);
     measure("MPI_Sendrecv", sendrecv);
+    measure("MPI_Irecv, Isend, Waitall", exchange);
+    measure("MPI_Iprobe", probe);
     measure("MPI_Bcast", bcast);
     measure("MPI_Bcast, a derived type", bcast_derived);
     measure("MPI_Reduce", reduce);

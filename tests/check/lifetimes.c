@@ -26,7 +26,8 @@ static void overlaps(void)
     MPI_Irecv(got + 8, 0, MPI_INT, 0, 4, self, &requests[4]);
     MPI_Irecv(got + 8, 4, MPI_INT, MPI_PROC_NULL, 0, self, &requests[5]);
     MPI_Recv_init(got + 8, 4, MPI_INT, 0, 6, self, &requests[7]); /* not started */
-    CALL("receives-overlap the receive buffer", MPI_Irecv, got + 11, 1, MPI_INT, 0, 5, self, &requests[6]);
+    CALL("receives-overlap the receive buffer", MPI_Irecv, got + 11, 1, MPI_INT, 0, 5, self,
+         &requests[6]);
     send_to_self(1, 7);
     CALL("receives-overlap the receive buffer", MPI_Recv, got + 15, 1, MPI_INT, 0, 7, self, IGNORE);
     for (int tag = 0; tag <= 6; tag++)
@@ -94,19 +95,25 @@ static void truncations(void)
 
 static void freed_communicators(void)
 {
-    MPI_Comm comm;
-    for (int is_received = 0; is_received < 2; is_received++) {
-        MPI_Comm_dup(MPI_COMM_SELF, &comm);
-        MPI_Bsend(sent, 1, MPI_INT, 0, 9, comm);
-        MPI_Probe(0, 9, comm, IGNORE);
-        if (is_received)
-            MPI_Recv_init(got, 1, MPI_INT, 0, 9, comm, requests);
-        CALL(is_received ? NULL : "message-unreceived a message from source 0 with tag 9",
-             MPI_Comm_free, &comm);
+    MPI_Comm comm, other;
+    MPI_Comm_dup(WORLD, &comm);
+    MPI_Comm_dup(WORLD, &other);
+    for (int dest = 0; dest < 3 && rank == 0; dest++) {
+        MPI_Isend(sent, 1, MPI_INT, dest, 9, comm, &requests[1 + dest]);
+        if (dest)
+            MPI_Send(sent, 1, MPI_INT, dest, 9, other);
     }
+    MPI_Probe(0, 9, comm, IGNORE);
+    if (rank)
+        MPI_Probe(0, 9, other, IGNORE);
+    MPI_Recv_init(got, 1, MPI_INT, 0, 9, comm, requests);
+    MPI_Comm_free(&comm);
     MPI_Start(requests);
     MPI_Wait(requests, IGNORE);
     MPI_Request_free(requests);
+    MPI_Waitall(rank ? 0 : 3, &requests[1], MPI_STATUSES_IGNORE);
+    CALL(rank ? "message-unreceived a message from source 0 with tag 9" : NULL, MPI_Comm_free,
+         &other);
 }
 
 static int complete_late(MPI_Comm comm, int key, void *value, void *state)
@@ -142,7 +149,8 @@ int main(void)
     MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
     MPI_Irecv(got, 0, MPI_INT, 0, 10, self, &late);
     MPI_Send_init(sent, 1, MPI_INT, 0, 0, self, requests);
-    CALL("request-pending its request", MPI_Ibarrier, WORLD, &requests[1]);
+    send_to_self(0, 11);
+    CALL("request-pending its request", MPI_Irecv, got, 0, MPI_INT, 0, 11, self, &requests[1]);
     for (int flag = 0; !flag;)
         MPI_Request_get_status(requests[1], &flag, IGNORE);
     return stop();

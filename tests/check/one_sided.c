@@ -68,8 +68,8 @@ static void transfers(void)
          pair, window);
     CALL(NULL, MPI_Put, data, 1, pair, 0, 0, 8, MPI_INT, window); /* room to spare */
     CALL(NULL, MPI_Get, data, 4, pair, 0, 0, 3, MPI_INT, window);
-    CALL(NULL, MPI_Get_accumulate, NULL, -1, MPI_DATATYPE_NULL, result, 1, MPI_INT, 0, 0, 1, MPI_INT,
-         MPI_NO_OP, window);
+    CALL(NULL, MPI_Get_accumulate, NULL, -1, MPI_DATATYPE_NULL, result, 1, MPI_INT, 0, 0, 1,
+         MPI_INT, MPI_NO_OP, window);
 
     /* Rank r has 4 + r ints. */
     CALL(NULL, MPI_Put, data, 2, MPI_INT, 2, 4, 1, pair, window);
@@ -118,7 +118,8 @@ int main(void)
 {
     int *base;
     start();
-    MPI_Win_allocate((4 + rank) * (MPI_Aint)sizeof(int), sizeof(int), MPI_INFO_NULL, WORLD, &base, &window);
+    MPI_Win_allocate((4 + rank) * (MPI_Aint)sizeof(int), sizeof(int), MPI_INFO_NULL, WORLD, &base,
+                     &window);
     epochs();
     transfers();
     CALL("window-busy the window", MPI_Win_free, &window);

@@ -18,7 +18,7 @@ static void deadlock(void)
     MPI_Comm pair;
     MPI_Comm_split(WORLD, rank < 2, -rank, &pair);
     if (rank < 2)
-        MPI_Recv(data, 1, MPI_INT, rank, 5, pair, IGNORE); /* deadlock */
+        MPI_Recv(data, 1, MPI_INT, rank, 5, pair, IGNORE);         /* deadlock */
     MPI_Allreduce(MPI_IN_PLACE, data, 1, MPI_INT, MPI_SUM, WORLD); /* the others */
 }
 
@@ -41,7 +41,7 @@ static void requests(void)
     MPI_Irecv(data + 1, 1, MPI_INT, 1 - rank, 3, copy, &pending[2]); /* first request */
     MPI_Issend(data, 1, MPI_INT, 1 - rank, 4, WORLD, &pending[3]);
     if (rank == 0)
-        MPI_Waitall(4, pending, MPI_STATUSES_IGNORE);
+        MPI_Waitall(4, pending, (MPI_Status[4]){0});
     for (int flag = 0; !flag; usleep(1000))
         MPI_Test(&pending[2], &flag, IGNORE); /* poll */
 }
@@ -171,8 +171,8 @@ int main(int argc, char **argv)
     end_when_logged();
     if (strcmp(argv[1], "absent") == 0)
         pause();
-    MPI_Init_thread(&argc, &argv, strcmp(argv[1], "threads") ? MPI_THREAD_FUNNELED : MPI_THREAD_MULTIPLE,
-                    &level);
+    MPI_Init_thread(&argc, &argv,
+                    strcmp(argv[1], "threads") ? MPI_THREAD_FUNNELED : MPI_THREAD_MULTIPLE, &level);
     MPI_Comm_rank(WORLD, &rank);
     MPI_Comm_size(WORLD, &size);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)

@@ -106,7 +106,8 @@ static size_t all_hooks_on(const struct symbol *symbol)
     for (size_t i = 0; all_fixes[i]; i++)
         count += hooks_on(all_fixes[i]->hooks, symbol) + hooks_on(all_fixes[i]->late_hooks, symbol);
     for (size_t i = 0; all_checks[i]; i++)
-        count += hooks_on(all_checks[i]->hooks, symbol);
+        count +=
+            hooks_on(all_checks[i]->hooks, symbol) + hooks_on(all_checks[i]->stopped_hooks, symbol);
     return count;
 }
 
