@@ -3,12 +3,16 @@
 #include "shim/catalogue/check.h"
 #include "shim/catalogue/lifecycle.h"
 #include "shim/libraries/library.h"
+#include "shim/support/job.h"
+#include "shim/support/log.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 
 typedef void comm_handler(struct mpi_comm_cell *comm, int *error, ...);
 
 static mpi_errhandler stand_in;
+static bool has_threads;
 
 /* Open MPI's own handler. It takes the name of the call, which its message would otherwise lack. */
 static comm_handler *open_mpi_handler;
@@ -39,6 +43,18 @@ static void end_job(struct fatal_error error)
     }
 }
 
+/* With threads, MPICH holds a lock while a handler runs, and most calls would take it again. */
+static _Noreturn void end_job_under_lock(int code)
+{
+    char text[4096] = ""; /* more than any ABI's MPI_MAX_ERROR_STRING */
+    int length;
+    mpi_Error_string(code, text, &length);
+    for (char *rest = text; rest;)
+        log_fatal("MPI_ERRORS_ARE_FATAL: %s", strsep(&rest, "\n"));
+    fflush(stdout);
+    job_fail(error_class_of(code));
+}
+
 static void on_error(struct mpi_comm_cell *comm, const int *code, ...)
 {
     struct fatal_error error = {mpi_comm_load(comm, 0), *code, NULL};
@@ -49,8 +65,11 @@ static void on_error(struct mpi_comm_cell *comm, const int *code, ...)
         va_end(arguments);
     }
     const int error_class = error_class_of(*code);
-    if (!is_deferring || (error_class != MPI_ERR_TRUNCATE && error_class != MPI_ERR_IN_STATUS))
+    if (!is_deferring || (error_class != MPI_ERR_TRUNCATE && error_class != MPI_ERR_IN_STATUS)) {
+        if (has_threads && !open_mpi_handler)
+            end_job_under_lock(*code);
         end_job(error);
+    }
     deferred = error;
     deferred.comm = MPI_COMM_WORLD; /* a request's own may be gone when the call returns */
 }
@@ -107,6 +126,9 @@ static void after_start(void)
         return;
     open_mpi_handler = (comm_handler *)library_function(library_of(API_MPI),
                                                         "ompi_mpi_errors_are_fatal_comm_handler");
+    int level = MPI_THREAD_MULTIPLE;
+    mpi_Query_thread(&level);
+    has_threads = level == MPI_THREAD_MULTIPLE;
     stand_in_on(MPI_COMM_WORLD);
     stand_in_on(MPI_COMM_SELF);
 }

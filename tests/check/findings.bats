@@ -158,3 +158,21 @@ called in in_place_everywhere at $SOURCE:$(line_of 'in place')"
     run jq -r .rule log
     assert_output $'root-out-of-range\nroot-out-of-range'
 }
+
+@test "a fatal error still ends the job, with its cause, and after the finding" {
+    local stack threads
+    for stack in debian-mpich mpich-5.0.2 debian-openmpi; do
+        need_stack "$stack"
+        for threads in single multiple; do
+            run mended 2 MPIMEND_CHECK=on "$(build tests/check/fatal.c -w)" "$threads" truncation
+            assert_failure
+            assert_contains '[message-truncated] MPI_Irecv: the message from source 0 with tag 3'
+            assert_lacks 'went on'
+            [[ $stack == *mpich* ]] || continue # Open MPI's launcher may lose its own message
+            run mended 2 MPIMEND_CHECK=on "$(build tests/check/fatal.c -w)" "$threads" rank
+            assert_contains 'Invalid rank has value 55'
+            assert_lacks 'went on'
+            assert_lacks Assertion
+        done
+    done
+}
