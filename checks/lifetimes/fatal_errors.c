@@ -79,6 +79,11 @@ void fatal_errors_defer(void)
     is_deferring = true;
 }
 
+int fatal_errors_outcome(int returned)
+{
+    return UNLIKELY(deferred.comm) && returned == MPI_SUCCESS ? deferred.code : returned;
+}
+
 void fatal_errors_resume(void)
 {
     is_deferring = false;

@@ -9,5 +9,8 @@
 void fatal_errors_defer(void);
 void fatal_errors_resume(void);
 
+/* What the call has returned, or else the error that was put off: MPICH 5 then returns success. */
+int fatal_errors_outcome(int returned);
+
 /* The error class of a code. */
 int error_class_of(int error);

@@ -55,7 +55,7 @@ static int watch(struct call *call, const struct step *next, mpi_status **status
     mpi_status *const filled = status ? *status : NULL;
     fatal_errors_defer();
     const int error = pass_on(call, next);
-    if (is_truncation(error))
+    if (is_truncation(fatal_errors_outcome(error)))
         report(&receive, filled);
     if (status && filled == &own)
         *status = MPI_STATUS_IGNORE;
@@ -152,8 +152,8 @@ static int watch_completion(struct request_call *call, const struct step *next)
         seen.status = call->status = &room->status;
     fatal_errors_defer();
     const int error = pass_on(call, next);
-    if (UNLIKELY(error != MPI_SUCCESS))
-        report_requests(&seen, before, error);
+    if (UNLIKELY(fatal_errors_outcome(error) != MPI_SUCCESS))
+        report_requests(&seen, before, fatal_errors_outcome(error));
     if (seen.status == &room->status)
         call->status = MPI_STATUS_IGNORE;
     if (room != few)
