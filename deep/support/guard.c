@@ -1,0 +1,113 @@
+#include "deep/support/guard.h"
+
+#include "deep/support/case.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+
+static double allowed_seconds;
+static unsigned renewals;
+
+static double seconds_of(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* A rank that waits spins. So its own processor time tells a hang from a busy machine, which the
+ * clock on the wall cannot. That clock is only for the hang in which every rank sleeps. */
+static void *watch(void *unused)
+{
+    enum { TICK_MICROSECONDS = 50000, WALL_FACTOR = 25 };
+    unsigned seen = 0;
+    double processor = seconds_of(CLOCK_PROCESS_CPUTIME_ID), wall = 0;
+    while (seconds_of(CLOCK_PROCESS_CPUTIME_ID) - processor < allowed_seconds &&
+           wall < WALL_FACTOR * allowed_seconds) {
+        usleep(TICK_MICROSECONDS);
+        wall += TICK_MICROSECONDS / 1e6;
+        const unsigned now = __atomic_load_n(&renewals, __ATOMIC_RELAXED);
+        if (now != seen) {
+            seen = now;
+            processor = seconds_of(CLOCK_PROCESS_CPUTIME_ID);
+            wall = 0;
+        }
+    }
+    journal_give_up(ENTRY_HANG, "it does not finish");
+    return unused;
+}
+
+void guard_renew(void)
+{
+    __atomic_add_fetch(&renewals, 1, __ATOMIC_RELAXED);
+}
+
+static void on_signal(int number)
+{
+    journal_give_up(ENTRY_CRASH, number == SIGABRT  ? "it aborts"
+                                 : number == SIGFPE ? "it divides by zero"
+                                                    : "it touches memory that it does not have");
+}
+
+_Noreturn static void on_error(int code)
+{
+    char text[MPI_MAX_ERROR_STRING];
+    int length;
+    MPI_Error_string(code, text, &length);
+    journal_give_up(ENTRY_ERROR, text);
+}
+
+static void on_comm_error(MPI_Comm *comm, int *code, ...)
+{
+    (void)comm;
+    on_error(*code);
+}
+
+static void on_file_error(MPI_File *file, int *code, ...)
+{
+    (void)file;
+    on_error(*code);
+}
+
+static void on_window_error(MPI_Win *window, int *code, ...)
+{
+    (void)window;
+    on_error(*code);
+}
+
+void guard_window(MPI_Win window)
+{
+    MPI_Errhandler handler;
+    MPI_Win_create_errhandler(on_window_error, &handler);
+    MPI_Win_set_errhandler(window, handler);
+    MPI_Errhandler_free(&handler);
+}
+
+static void catch_errors(void)
+{
+    MPI_Errhandler handler;
+    MPI_Comm_create_errhandler(on_comm_error, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
+    MPI_Errhandler_free(&handler);
+    MPI_File_create_errhandler(on_file_error, &handler);
+    MPI_File_set_errhandler(MPI_FILE_NULL, handler);
+    MPI_Errhandler_free(&handler);
+}
+
+void guard_start(int patience, double round_trip)
+{
+    static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
+    for (int i = 0; i < COUNT_OF(fatal_signals); i++)
+        signal(fatal_signals[i], on_signal);
+    catch_errors();
+
+    /* Where ranks share cores and never yield, each message costs a time slice. */
+    allowed_seconds = patience * (0.4 + 200 * round_trip);
+    pthread_t watcher;
+    if (pthread_create(&watcher, NULL, watch, NULL) != 0)
+        journal_give_up(ENTRY_LACKS, "a thread");
+    pthread_detach(watcher);
+}
