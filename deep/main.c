@@ -117,6 +117,7 @@ int main(int argc, char **argv)
         goes_on = meet(meetings, true, MPI_Wtime() < deadline);
         guard_renew();
     }
+    journal_turn_to(-1);
     MPI_Comm_free(&meetings);
     return MPI_Finalize();
 }

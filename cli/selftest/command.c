@@ -28,6 +28,12 @@ void words_add(struct words *words, const char *word)
     words->at = grown;
 }
 
+void words_add_owned(struct words *words, char *word)
+{
+    words_add(words, word);
+    free(word);
+}
+
 void words_add_all(struct words *words, const struct words *more)
 {
     for (size_t i = 0; i < more->count; i++)
@@ -42,6 +48,35 @@ bool words_add_split(struct words *words, const char *text)
     words_add_all(words, &(struct words){split.we_wordv, split.we_wordc});
     wordfree(&split);
     return true;
+}
+
+static void put_quoted(FILE *line, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789+,-./:=@_";
+    if (*word && !word[strspn(word, plain)]) {
+        fputs(word, line);
+        return;
+    }
+    fputc('\'', line);
+    for (; *word; word++)
+        if (*word == '\'')
+            fputs("'\\''", line);
+        else
+            fputc(*word, line);
+    fputc('\'', line);
+}
+
+char *words_quoted(const struct words *words)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *line = open_memstream(&text, &size);
+    for (size_t i = 0; line && i < words->count; i++) {
+        fputs(i ? " " : "", line);
+        put_quoted(line, words->at[i]);
+    }
+    return line && fclose(line) == 0 ? text : cli_format("%s", "");
 }
 
 void words_release(struct words *words)

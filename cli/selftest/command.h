@@ -10,11 +10,15 @@ struct words {
 };
 
 void words_add(struct words *words, const char *word);
+void words_add_owned(struct words *words, char *word); /* and frees it */
 void words_add_all(struct words *words, const struct words *more);
 void words_release(struct words *words);
 
 /* Adds the words of a text, split and unquoted as by a shell. False if no shell would take it. */
 bool words_add_split(struct words *words, const char *text);
+
+/* The words as a shell takes them, quoted where they need it. A new string. */
+char *words_quoted(const struct words *words);
 
 struct ending {
     int status; /* as a shell gives it */

@@ -1,5 +1,6 @@
 /* mpimend selftest: the reproducers on this site's stack, bare and mended. */
 #include "cli/scan/survey.h"
+#include "cli/selftest/deep.h"
 #include "cli/selftest/proof.h"
 #include "shim/catalogue/registry.h"
 #include "shim/settings/site_file.h"
@@ -19,8 +20,16 @@ static const char usage[] =
     "  --dir DIR            where to make the work folder, which every node must see (.)\n"
     "  --timeout SECONDS    the limit on each job (60)\n"
     "  --verbose            show each command and its output\n\n"
+    "With --deep, draw random correct MPI programs instead, and run each bare and mended.\n"
+    "For each ID, also find a case that needs that fix.\n\n"
+    "  --seed N             which programs to draw (1)\n"
+    "  --cases N            how many (1000)\n"
+    "  --ranks N            the size of every job (from 1 to 19, by turns)\n"
+    "  --harms-only         run bare only what fails mended; status 1 then means a harm\n"
+    "  --case CASE          replay one case of the table, and describe it\n"
+    "  --json               print the results as JSON\n\n"
     "Exit status: 0 every fault found is mended, 1 one still fails or needs its toggle,\n"
-    "2 nothing could be tested.\n";
+    "or a case is harmed, 2 nothing could be tested.\n";
 
 static const struct result_facts {
     const char *word;
@@ -182,9 +191,39 @@ static bool split_command(struct words *words, const char *option, const char *t
 struct choices {
     const char *compiler, *launcher, *folder;
     char *const *ids;
+    bool is_deep;
+    const char *deep_option; /* the last one given that needs --deep */
+    struct deep_choices deep;
 };
 
-static int selftest(const struct choices *choices, struct workspace *workspace)
+/* The name of the trial program's MPI. A new string. */
+static char *stack_title(const struct workspace *workspace)
+{
+    char *program = workspace_path(workspace, workspace_trial_name);
+    struct survey survey = survey_make("", program);
+    const struct found_library *found = survey.libraries;
+    while (found && found->library.api != API_MPI)
+        found = found->next;
+    char *title = cli_format("%s", found ? found->library.title : "An unknown MPI");
+    survey_release(&survey);
+    free(program);
+    return title;
+}
+
+static int go_deep(struct choices *choices, struct workspace *workspace)
+{
+    char *title = stack_title(workspace);
+    enum { DEFAULT_CASES = 1000 };
+    if (!choices->deep.cases)
+        choices->deep.cases = DEFAULT_CASES;
+    choices->deep.stack = title;
+    choices->deep.ids = choices->ids;
+    const int status = deep_selftest(&choices->deep, workspace);
+    free(title);
+    return status;
+}
+
+static int selftest(struct choices *choices, struct workspace *workspace)
 {
     for (char *const *id = choices->ids; *id; id++)
         if (!cli_find_fix(*id))
@@ -195,49 +234,130 @@ static int selftest(const struct choices *choices, struct workspace *workspace)
     signals_hold();
     if (split_command(&workspace->compiler, "--cc", choices->compiler) &&
         split_command(&workspace->launcher, "--launcher", choices->launcher) &&
-        cli_library_path() && plan_make(&plan, choices->ids) &&
+        cli_library_path() && (choices->is_deep || plan_make(&plan, choices->ids)) &&
         workspace_open(workspace, choices->folder))
-        status = carry_out(&plan, workspace);
+        status = choices->is_deep ? go_deep(choices, workspace) : carry_out(&plan, workspace);
     workspace_close(workspace);
     plan_release(&plan);
     signals_release();
     return status;
 }
 
-int command_selftest(int argc, char **argv)
+static bool read_number(unsigned *number, const char *option, unsigned most)
 {
-    static const struct option options[] = {{"cc", required_argument, NULL, 'c'},
+    *number = positive_number(optarg);
+    if (*number && *number <= most)
+        return true;
+    cli_usage_error("selftest", "--%s takes a number from 1 to %u, not %s", option, most, optarg);
+    return false;
+}
+
+static bool read_deep_option(struct deep_choices *deep, const struct option *option)
+{
+    enum { MILLION = 1000000 };
+    switch (option->val) {
+    case 'S':
+        return read_number(&deep->seed, option->name, MILLION);
+    case 'N':
+        return read_number(&deep->cases, option->name, MILLION);
+    case 'R':
+        return read_number(&deep->ranks, option->name, MOST_RANKS);
+    case 'H':
+        return deep->harms_only = true;
+    case 'J':
+        return deep->as_json = true;
+    default:
+        if (!(deep->is_replay = case_parse(&deep->replayed, optarg)))
+            cli_usage_error("selftest", "--case takes a case of the table, such as 17.2.a0, not %s",
+                            optarg);
+        return deep->is_replay;
+    }
+}
+
+static bool are_compatible(const struct choices *choices)
+{
+    const struct deep_choices *deep = &choices->deep;
+    if (choices->deep_option && !choices->is_deep)
+        cli_usage_error("selftest", "--%s needs --deep", choices->deep_option);
+    else if (deep->is_replay && (deep->cases || deep->ranks || deep->harms_only || *choices->ids))
+        cli_usage_error("selftest", "--case does not go with --cases, --ranks, --harms-only or IDs");
+    else if (deep->harms_only && *choices->ids)
+        cli_usage_error("selftest", "--harms-only does not go with IDs");
+    else
+        return true;
+    return false;
+}
+
+enum { GO_ON = -1 };
+
+/* Returns GO_ON, or the exit status. */
+static int read_options(int argc, char **argv, struct choices *choices, struct workspace *workspace)
+{
+    /* The capital letters need --deep. */
+    static const struct option options[] = {{"case", required_argument, NULL, 'C'},
+                                            {"cases", required_argument, NULL, 'N'},
+                                            {"cc", required_argument, NULL, 'c'},
+                                            {"deep", no_argument, NULL, 'e'},
                                             {"dir", required_argument, NULL, 'd'},
+                                            {"harms-only", no_argument, NULL, 'H'},
                                             {"help", no_argument, NULL, 'h'},
+                                            {"json", no_argument, NULL, 'J'},
                                             {"launcher", required_argument, NULL, 'l'},
+                                            {"ranks", required_argument, NULL, 'R'},
+                                            {"seed", required_argument, NULL, 'S'},
                                             {"timeout", required_argument, NULL, 't'},
                                             {"verbose", no_argument, NULL, 'v'},
                                             {0}};
-    struct choices choices = {.compiler = "mpicc", .launcher = "mpiexec", .folder = "."};
-    struct workspace workspace = {.limit_seconds = 60};
-    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;)
+    for (int option, index; (option = getopt_long(argc, argv, ":h", options, &index)) != -1;) {
         switch (option) {
         case 'c':
-            choices.compiler = optarg;
+            choices->compiler = optarg;
             break;
         case 'd':
-            choices.folder = optarg;
+            choices->folder = optarg;
+            break;
+        case 'e':
+            choices->is_deep = true;
             break;
         case 'h':
             return fputs(usage, stdout), EXIT_SUCCESS;
         case 'l':
-            choices.launcher = optarg;
+            choices->launcher = optarg;
             break;
         case 't':
-            if (!(workspace.limit_seconds = positive_number(optarg)))
+            if (!(workspace->limit_seconds = positive_number(optarg)))
                 return cli_usage_error("selftest", "--timeout takes whole seconds, not %s", optarg);
             break;
         case 'v':
-            workspace.verbose = true;
+            workspace->verbose = true;
             break;
-        default:
+        case ':':
+        case '?':
             return cli_option_error(option, argv);
+        default:
+            choices->deep_option = options[index].name;
+            if (!read_deep_option(&choices->deep, &options[index]))
+                return EXIT_USAGE;
         }
-    choices.ids = argv + optind;
-    return selftest(&choices, &workspace);
+        if (strchr("cdlt", option)) { /* a replay needs the same site */
+            words_add_owned(&choices->deep.command, cli_format("--%s", options[index].name));
+            words_add(&choices->deep.command, optarg);
+        }
+    }
+    choices->ids = argv + optind;
+    return are_compatible(choices) ? GO_ON : EXIT_USAGE;
+}
+
+int command_selftest(int argc, char **argv)
+{
+    struct choices choices = {
+        .compiler = "mpicc", .launcher = "mpiexec", .folder = ".", .deep.seed = 1};
+    struct workspace workspace = {.limit_seconds = 60};
+    words_add(&choices.deep.command, program_invocation_name);
+    words_add_split(&choices.deep.command, "selftest --deep");
+    int status = read_options(argc, argv, &choices, &workspace);
+    if (status == GO_ON)
+        status = selftest(&choices, &workspace);
+    words_release(&choices.deep.command);
+    return status;
 }

@@ -45,12 +45,6 @@ static bool write_file(const struct workspace *workspace, const char *name, cons
     return written;
 }
 
-static void add_owned(struct words *words, char *word)
-{
-    words_add(words, word);
-    free(word);
-}
-
 /* Releases the command. */
 static struct ending finish(const struct workspace *workspace, struct words *command,
                             unsigned limit)
@@ -72,7 +66,7 @@ struct ending workspace_build(const struct workspace *workspace, const char *nam
     words_add_all(&command, &workspace->compiler);
     /* GCC 4.8, on the oldest clusters, starts in C89. */
     words_add_split(&command, "-std=gnu11 -O1 -pthread -o");
-    add_owned(&command, workspace_path(workspace, name));
+    words_add_owned(&command, workspace_path(workspace, name));
     words_add(&command, source);
     words_add_all(&command, links);
     words_add(&command, "-lm");
@@ -85,11 +79,27 @@ struct ending workspace_launch(const struct workspace *workspace, const char *na
     struct words command = {0};
     words_add_all(&command, &workspace->launcher);
     words_add(&command, "-n");
-    add_owned(&command, cli_format("%u", ranks));
-    add_owned(&command, workspace_path(workspace, "start"));
+    words_add_owned(&command, cli_format("%u", ranks));
+    words_add_owned(&command, workspace_path(workspace, "start"));
     words_add_all(&command, environment);
-    add_owned(&command, cli_format("./%s", name));
+    words_add_owned(&command, cli_format("./%s", name));
     return finish(workspace, &command, limit_seconds);
+}
+
+/* The user's own preloads stay. Ours may be among them, from the module file. */
+char *workspace_preload(bool is_bare)
+{
+    const char *given = getenv("LD_PRELOAD");
+    char *list = cli_format("%s", given ? given : ""), *rest = list;
+    char *setting = cli_format("LD_PRELOAD=%s", is_bare ? "" : cli_library_path());
+    for (const char *entry; (entry = strsep(&rest, ": "));)
+        if (*entry && !strstr(entry, "libmpimend.so")) {
+            char *longer = cli_format("%s:%s", setting, entry);
+            free(setting);
+            setting = longer;
+        }
+    free(list);
+    return setting;
 }
 
 bool ending_is_pass(const struct ending *ending)
@@ -120,7 +130,7 @@ bool workspace_has_header(const struct workspace *workspace, const char *header)
 static struct ending try_launcher(struct workspace *workspace, unsigned ranks)
 {
     struct words environment = {0};
-    add_owned(&environment, cli_format("RANKS=%u", ranks));
+    words_add_owned(&environment, cli_format("RANKS=%u", ranks));
     words_add(&environment, "MPIMEND_REQUIRE=,");
     const struct ending ending = workspace_launch(workspace, workspace_trial_name, ranks,
                                                   &environment, workspace->limit_seconds);

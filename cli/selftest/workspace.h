@@ -32,6 +32,9 @@ struct ending workspace_build(const struct workspace *workspace, const char *nam
 struct ending workspace_launch(const struct workspace *workspace, const char *name, unsigned ranks,
                                const struct words *environment, unsigned limit_seconds);
 
+/* The word LD_PRELOAD=... for such an environment. A new string. */
+char *workspace_preload(bool is_bare);
+
 /* A reproducer's verdict. */
 bool ending_is_pass(const struct ending *ending);
 

@@ -1,0 +1,198 @@
+#include "cli/selftest/deep.h"
+
+#include "cli/selftest/deep_report.h"
+#include "cli/selftest/deep_shrink.h"
+#include "shim/settings/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The simplest case that has been seen stands for its kind. */
+static unsigned weight(const struct trial *trial)
+{
+    return trial->which.ranks + (unsigned)__builtin_popcount(trial_evidence(trial)->features);
+}
+
+static void add_to_kind(struct findings *findings, const struct trial *trial)
+{
+    const enum verdict verdict = trial_verdict(trial);
+    for (size_t i = 0; i < findings->kind_count; i++) {
+        struct kind *kind = &findings->kinds[i];
+        if (kind->verdict == verdict &&
+            strcmp(trial_evidence(&kind->sample)->call, trial_evidence(trial)->call) == 0) {
+            kind->count++;
+            if (weight(trial) < weight(&kind->sample))
+                kind->sample = *trial;
+            return;
+        }
+    }
+    findings->kinds = cli_resize(findings->kinds, (findings->kind_count + 1) * sizeof(struct kind));
+    findings->kinds[findings->kind_count++] = (struct kind){verdict, 1, *trial};
+}
+
+static void record(struct findings *findings, const struct trial *trial)
+{
+    const enum verdict verdict = trial_verdict(trial);
+    findings->counts[verdict]++;
+    if (verdict == VERDICT_NOT_RUN) {
+        const char *reason = trial_evidence(trial)->detail;
+        const json_int_t before = json_integer_value(json_object_get(findings->not_run, reason));
+        json_object_set_new(findings->not_run, reason, json_integer(before + 1));
+    } else if (verdict != VERDICT_RIGHT) {
+        findings->failures =
+            cli_resize(findings->failures, (findings->failure_count + 1) * sizeof *trial);
+        findings->failures[findings->failure_count++] = *trial;
+        add_to_kind(findings, trial);
+    }
+}
+
+static void run_all(const struct deep_choices *choices, struct manners *manners,
+                    struct findings *findings)
+{
+    for (unsigned done = 0; done < choices->cases;) {
+        struct trial trials[CASES_PER_JOB];
+        size_t count = 0;
+        while (count < CASES_PER_JOB && done < choices->cases)
+            trials[count++] = (struct trial){.which = case_numbered(done++, choices->ranks)};
+        trials_run(manners, trials, count, choices->harms_only);
+        if (signal_is_waiting())
+            return;
+        for (size_t i = 0; i < count; i++)
+            record(findings, &trials[i]);
+        fprintf(stderr, "[%u/%u] -n %u; so far %u still failing, %u harmed\n", done, choices->cases,
+                trials->which.ranks, findings->counts[VERDICT_STILL_FAILING],
+                findings->counts[VERDICT_HARMED]);
+    }
+    findings->unrepeated_bare = manners->bare.unrepeated;
+    findings->unrepeated_mended = manners->mended.unrepeated;
+    findings->seconds_bare = manners->bare.seconds;
+    findings->seconds_mended = manners->mended.seconds;
+}
+
+static int compare_kinds(const void *one, const void *other)
+{
+    const struct kind *left = one, *right = other;
+    if (left->verdict != right->verdict)
+        return (int)right->verdict - (int)left->verdict;
+    if (left->count != right->count)
+        return (int)right->count - (int)left->count;
+    return strcmp(trial_evidence(&left->sample)->call, trial_evidence(&right->sample)->call);
+}
+
+static void shrink_kinds(const struct deep_choices *choices, struct manners *manners,
+                         struct findings *findings)
+{
+    if (findings->kind_count)
+        qsort(findings->kinds, findings->kind_count, sizeof *findings->kinds, compare_kinds);
+    const size_t shown = report_kinds_shown(choices, findings);
+    for (size_t i = 0; i < shown && !signal_is_waiting(); i++) {
+        struct trial *sample = &findings->kinds[i].sample;
+        fprintf(stderr, "[%zu/%zu] shrinking %s\n", i + 1, shown, trial_evidence(sample)->call);
+        *sample = trial_shrink(manners, sample);
+    }
+}
+
+/* The mended cases of one job, from `*next` on. */
+static size_t next_mended(const struct findings *findings, size_t *next, struct deep_case *cases)
+{
+    const unsigned job = findings->failures[*next].which.number / CASES_PER_JOB;
+    size_t count = 0;
+    for (; *next < findings->failure_count; ++*next) {
+        const struct trial *trial = &findings->failures[*next];
+        if (trial->which.number / CASES_PER_JOB != job)
+            break;
+        if (trial_verdict(trial) == VERDICT_MENDED)
+            cases[count++] = trial->which;
+    }
+    return count;
+}
+
+/* Runs the mended cases again, with that fix alone off. */
+static struct need find_need(const struct fix *fix, struct manner *mended,
+                             const struct findings *findings)
+{
+    struct need need = {.fix = fix};
+    struct manner without = manner_make(mended->workspace, mended->seed, false);
+    words_add_owned(&without.environment, cli_format("%s=off", toggle_name(fix->id).text));
+    for (size_t next = 0; next < findings->failure_count && !need.is_found;) {
+        struct deep_case cases[CASES_PER_JOB];
+        struct outcome outcomes[CASES_PER_JOB];
+        const size_t count = next_mended(findings, &next, cases);
+        for (size_t first = 0, done; first < count && !need.is_found; first += done) {
+            done = job_run(&without, &(struct job){.cases = cases + first, count - first}, outcomes);
+            for (size_t i = 0; i < done && !need.is_found; i++) {
+                if (!is_failure(&outcomes[i]))
+                    continue;
+                need.which = cases[first + i];
+                need.outcome = case_run_alone(&without, &need.which);
+                need.is_found = is_failure(&need.outcome) &&
+                                case_run_alone(mended, &need.which).fate == FATE_PASS;
+            }
+        }
+    }
+    manner_release(&without);
+    return need;
+}
+
+static void find_needs(char *const *ids, struct manner *mended, struct findings *findings)
+{
+    for (; *ids && !signal_is_waiting(); ids++) {
+        fprintf(stderr, "looking for a case that needs %s\n", *ids);
+        findings->needs =
+            cli_resize(findings->needs, (findings->need_count + 1) * sizeof *findings->needs);
+        findings->needs[findings->need_count++] = find_need(cli_find_fix(*ids), mended, findings);
+    }
+}
+
+static int explore(const struct deep_choices *choices, struct manners *manners)
+{
+    struct findings findings = {.not_run = json_object()};
+    run_all(choices, manners, &findings);
+    shrink_kinds(choices, manners, &findings);
+    find_needs(choices->ids, &manners->mended, &findings);
+    if (!signal_is_waiting())
+        report_findings(choices, &findings);
+    free(findings.failures);
+    free(findings.kinds);
+    free(findings.needs);
+    json_decref(findings.not_run);
+
+    const unsigned *counts = findings.counts;
+    if (counts[VERDICT_NOT_RUN] == choices->cases) {
+        cli_error("no case could run");
+        return EXIT_USAGE;
+    }
+    return counts[VERDICT_HARMED] || (counts[VERDICT_STILL_FAILING] && !choices->harms_only)
+               ? EXIT_FAILURE
+               : EXIT_SUCCESS;
+}
+
+static int replay(const struct deep_choices *choices, struct manners *manners)
+{
+    struct trial trial = {.which = choices->replayed};
+    json_t *bare_story = json_array(), *mended_story = json_array();
+    job_run(&manners->bare, &(struct job){&trial.which, 1, true, bare_story}, &trial.bare);
+    job_run(&manners->mended, &(struct job){&trial.which, 1, true, mended_story}, &trial.mended);
+    if (!signal_is_waiting()) /* a case that passes tells its whole story */
+        report_replay(choices, &trial, is_failure(&trial.mended) ? bare_story : mended_story);
+    json_decref(bare_story);
+    json_decref(mended_story);
+    if (trial_verdict(&trial) == VERDICT_NOT_RUN)
+        return EXIT_USAGE;
+    return is_failure(&trial.mended) ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int deep_selftest(const struct deep_choices *choices, struct workspace *workspace)
+{
+    /* Open MPI otherwise takes two seconds to end a job that has failed. */
+    setenv("OMPI_MCA_odls_base_sigkill_timeout", "0", 0);
+    if (!generator_build(workspace))
+        return EXIT_USAGE;
+    struct manners manners = {manner_make(workspace, choices->seed, true),
+                              manner_make(workspace, choices->seed, false), json_object()};
+    const int status = choices->is_replay ? replay(choices, &manners) : explore(choices, &manners);
+    manner_release(&manners.bare);
+    manner_release(&manners.mended);
+    json_decref(manners.harms);
+    return signal_is_waiting() ? EXIT_USAGE : status;
+}

@@ -1,0 +1,40 @@
+/* What a deep selftest has found, as text and as JSON. */
+#pragma once
+
+#include "cli/selftest/deep.h"
+
+/* The cases of one call that have the same verdict. */
+struct kind {
+    enum verdict verdict;
+    unsigned count;
+    struct trial sample;
+};
+
+/* A case that fails when this fix alone is off. */
+struct need {
+    const struct fix *fix;
+    bool is_found;
+    struct deep_case which;
+    struct outcome outcome;
+};
+
+struct findings {
+    unsigned counts[VERDICT_COUNT];
+    struct trial *failures;
+    size_t failure_count;
+    struct kind *kinds; /* the gravest and commonest first, once they are sorted */
+    size_t kind_count;
+    struct need *needs;
+    size_t need_count;
+    json_t *not_run; /* a count for each reason */
+    unsigned unrepeated_bare, unrepeated_mended;
+    double seconds_bare, seconds_mended;
+};
+
+/* How many of the sorted kinds the report will show. */
+size_t report_kinds_shown(const struct deep_choices *choices, const struct findings *findings);
+
+void report_findings(const struct deep_choices *choices, const struct findings *findings);
+
+/* `story` has an array of lines for each rank. */
+void report_replay(const struct deep_choices *choices, const struct trial *trial, json_t *story);

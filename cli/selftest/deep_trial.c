@@ -1,0 +1,122 @@
+#include "cli/selftest/deep_trial.h"
+
+#include <stdlib.h>
+
+/* An earlier case of the job may have damaged the library. So a failure counts only if its case was
+ * the first of a job, or if the same call has failed in the same way as the first of one. */
+static bool is_credible(struct manner *manner, const struct outcome *outcome, bool was_first)
+{
+    if (!is_failure(outcome))
+        return true;
+    char *key = cli_format("%s %d", outcome->call, outcome->fate);
+    if (was_first)
+        json_object_set_new(manner->confirmed, key, json_true());
+    const bool is_confirmed = json_object_get(manner->confirmed, key) != NULL;
+    free(key);
+    return is_confirmed;
+}
+
+void cases_settle(struct manner *manner, const struct deep_case *cases, size_t count,
+                  struct outcome *outcomes)
+{
+    struct deep_case *waiting = cli_allocate((count + 1) * sizeof *waiting);
+    struct outcome *latest = cli_allocate((count + 1) * sizeof *latest);
+    size_t *places = cli_allocate((count + 1) * sizeof *places);
+    for (size_t i = 0; i < count; i++) {
+        places[i] = i;
+        outcomes[i].fate = FATE_UNKNOWN;
+    }
+    while (count) {
+        for (size_t i = 0; i < count; i++)
+            waiting[i] = cases[places[i]];
+        const struct job job = {waiting, count, .is_patient = false};
+        const size_t done = job_run(manner, &job, latest);
+        count = 0;
+        for (size_t i = 0; i < job.count; i++) {
+            const size_t place = places[i];
+            if (i < done) {
+                manner->unrepeated += is_failure(&outcomes[place]) && latest[i].fate == FATE_PASS;
+                outcomes[place] = latest[i];
+            }
+            if (i >= done || !is_credible(manner, &latest[i], i == 0))
+                places[count++] = place;
+        }
+    }
+    free(waiting);
+    free(latest);
+    free(places);
+}
+
+struct outcome case_run_alone(struct manner *manner, const struct deep_case *which)
+{
+    struct outcome outcome;
+    job_run(manner, &(struct job){which, 1, .is_patient = false}, &outcome);
+    return outcome;
+}
+
+/* A race may pass bare by luck, and a busy machine may look like a hang. A harm fails mended twice
+ * more in jobs of its own, and never fails bare. */
+static void confirm_harm(struct manners *manners, struct trial *trial)
+{
+    enum { TRIES = 5, FAILURES = 2 };
+    const struct job job = {&trial->which, 1, .is_patient = true};
+    struct outcome outcome = trial->mended;
+    int failures = 0;
+    for (int try = 0; try < TRIES && !is_failure(&trial->bare); try++) {
+        job_run(&manners->bare, &job, &trial->bare);
+        if (failures < FAILURES && !is_failure(&trial->bare)) {
+            job_run(&manners->mended, &job, &outcome);
+            failures += is_failure(&outcome);
+        }
+    }
+    if (failures < FAILURES && !is_failure(&trial->bare)) {
+        trial->mended.fate = FATE_PASS;
+        manners->mended.unrepeated++;
+    }
+}
+
+/* That takes many jobs, so a call that has been harmed a few times is believed. */
+static void doubt_harm(struct manners *manners, struct trial *trial)
+{
+    enum { ENOUGH = 2 };
+    const json_int_t before = json_integer_value(json_object_get(manners->harms, trial->mended.call));
+    if (trial_verdict(trial) != VERDICT_HARMED || before >= ENOUGH)
+        return;
+    confirm_harm(manners, trial);
+    if (trial_verdict(trial) == VERDICT_HARMED)
+        json_object_set_new(manners->harms, trial->mended.call, json_integer(before + 1));
+}
+
+void trials_run(struct manners *manners, struct trial *trials, size_t count, bool harms_only)
+{
+    struct deep_case cases[CASES_PER_JOB] = {0};
+    struct outcome outcomes[CASES_PER_JOB];
+    for (size_t i = 0; i < count; i++)
+        cases[i] = trials[i].which;
+    cases_settle(&manners->mended, cases, count, outcomes);
+
+    struct trial *chosen[CASES_PER_JOB];
+    size_t chosen_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        trials[i].mended = outcomes[i];
+        if (!harms_only || is_failure(&outcomes[i])) {
+            cases[chosen_count] = trials[i].which;
+            chosen[chosen_count++] = &trials[i];
+        }
+    }
+    cases_settle(&manners->bare, cases, chosen_count, outcomes);
+    for (size_t i = 0; i < chosen_count; i++) {
+        chosen[i]->bare = outcomes[i];
+        doubt_harm(manners, chosen[i]);
+    }
+}
+
+struct trial trial_run_alone(struct manners *manners, const struct deep_case *which)
+{
+    struct trial trial = {.which = *which};
+    trial.bare = case_run_alone(&manners->bare, which);
+    trial.mended = case_run_alone(&manners->mended, which);
+    if (trial_verdict(&trial) == VERDICT_HARMED)
+        confirm_harm(manners, &trial);
+    return trial;
+}
