@@ -14,7 +14,9 @@ static const struct family {
     void (*run_case)(void);
     int percent;
 } families[] = {
-    {collective_case, 55}, {reduction_case, 45},
+    {collective_case, 24}, {reduction_case, 18}, {neighborhood_case, 8}, {point_to_point_case, 10},
+    {sendrecv_case, 4}, {partitioned_case, 1}, {one_sided_case, 12}, {file_case, 10},
+    {file_pointer_case, 2}, {pack_case, 4}, {query_case, 2}, {communicator_case, 2}, {topology_case, 3},
 };
 
 struct order {

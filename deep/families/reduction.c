@@ -83,9 +83,9 @@ static void fill(void *memory, uint64_t key)
 {
     const struct instance *instance = memory;
     const struct team *team = drawn.team;
-    struct data own = {mix(key, (uint64_t)team->side), 0, &drawn.operation,
+    struct data own = {.key = mix(key, (uint64_t)team->side), 0, &drawn.operation,
                        team->rank, team->rank, world_size + 1};
-    struct data result = {mix(key, team->is_inter && !team->side), drawn.skipped, &drawn.operation,
+    struct data result = {.key = mix(key, team->is_inter && !team->side), drawn.skipped, &drawn.operation,
                           0, team->peers - 1, world_size + 1};
     buffer_clear(instance->receive);
     if (drawn.call == LOCAL) {

@@ -238,6 +238,14 @@ void buffer_ignore(struct buffer *buffer, int block, int amount)
     visit(buffer, block, amount, NULL, IGNORE);
 }
 
+void buffer_expect_one(struct buffer *buffer, long index, struct data data)
+{
+    const struct element *element = buffer->blocks->type->motif->elements[0];
+    const MPI_Aint at = index * element->extent - buffer->start;
+    element_store(element, buffer->wanted + at, data_at(&data, element, index));
+    element_mark_padding(element, ignored_of(buffer) + at);
+}
+
 void buffer_check(const struct buffer *buffer)
 {
     if (memcmp(buffer->bytes, buffer->wanted, buffer->size) == 0)

@@ -61,6 +61,9 @@ void buffer_put(struct buffer *buffer, int block, int amount, struct data data);
 void buffer_expect(struct buffer *buffer, int block, int amount, struct data data);
 void buffer_ignore(struct buffer *buffer, int block, int amount);
 
+/* Only the element with this index should get its value, in a buffer of a predefined type. */
+void buffer_expect_one(struct buffer *buffer, long index, struct data data);
+
 void buffer_check(const struct buffer *buffer);
 void buffers_check(void);
 void buffers_forget(void);

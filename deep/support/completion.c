@@ -12,9 +12,14 @@ static const char *const names[] = {
     "MPI_Testany", "MPI_Waitsome", "MPI_Testsome",
 };
 
+void give_way(void)
+{
+    sched_yield();
+}
+
 static void complete_one(enum way way, MPI_Request *request, MPI_Status *status)
 {
-    for (int is_done = way == WAIT; !is_done; sched_yield())
+    for (int is_done = way == WAIT; !is_done; give_way())
         if (way == TEST)
             MPI_Test(request, &is_done, status);
         else
@@ -52,7 +57,7 @@ static void complete_in_any_order(enum way way, int count, MPI_Request *requests
             if (statuses != MPI_STATUSES_IGNORE)
                 statuses[indices[i]] = some[i];
         }
-        sched_yield();
+        give_way();
     }
     expect("the number of completed requests", total, count);
 }
@@ -69,7 +74,7 @@ void complete(int count, MPI_Request *requests, MPI_Status *statuses)
     else if (way == WAITALL)
         MPI_Waitall(count, requests, statuses);
     else if (way == TESTALL)
-        for (int is_done = false; !is_done; sched_yield())
+        for (int is_done = false; !is_done; give_way())
             MPI_Testall(count, requests, &is_done, statuses);
     else
         complete_in_any_order(way, count, requests, statuses);

@@ -92,9 +92,10 @@ struct value operation_apply(enum rule rule, const struct element *element, stru
 }
 
 /* Over the whole range of an integer. The numbers are odd, and so never a zero with a sign. */
-static struct value any_value(const struct element *element, uint64_t random)
+static struct value any_value(const struct data *data, const struct element *element, uint64_t random)
 {
-    const int unused = element->extent < 8 ? 64 - 8 * element->extent : 0;
+    const int size = data->is_portable && element->external_size ? element->external_size : element->extent;
+    const int unused = size < 8 ? 64 - 8 * size : 0;
     struct value value = {
         .bits = random >> unused,
         .numbers = {(double)(random % 2000) * 2 - 1999, (double)((random >> 32) % 2000) * 2 + 1},
@@ -114,7 +115,7 @@ static struct value operand(const struct data *data, const struct element *eleme
 {
     enum { FACTORS = 4 };
     const uint64_t random = mix(data->key + (uint64_t)contributor, (uint64_t)index);
-    struct value value = any_value(element, random);
+    struct value value = any_value(data, element, random);
     switch (data->operation->rule) {
     case RULE_SUM:
         if (element->sort != SORT_UNSIGNED)
@@ -145,11 +146,16 @@ static struct value operand(const struct data *data, const struct element *eleme
     return value;
 }
 
+uint64_t data_key(int round, int instance)
+{
+    return mix(key_of("data", (uint64_t)round), (uint64_t)instance);
+}
+
 struct value data_at(const struct data *data, const struct element *element, long index)
 {
-    index += data->skipped;
+    index = data->places ? data->places[index] : index + data->skipped;
     if (!data->operation)
-        return any_value(element, mix(data->key, (uint64_t)index));
+        return any_value(data, element, mix(data->key, (uint64_t)index));
     struct value value = operand(data, element, data->from, index);
     for (int next = data->from + 1; next <= data->to; next++)
         value = operation_apply(data->operation->rule, element, value,

@@ -41,6 +41,11 @@ struct data {
     long skipped; /* elements */
     const struct operation *operation;
     int from, to, contributors;
+    bool is_portable;   /* each integer fits its size in external32 */
+    const long *places; /* if not NULL, the row is taken at these indices */
 };
+
+/* The key of the data of one round of one of the calls in flight. */
+uint64_t data_key(int round, int instance);
 
 struct value data_at(const struct data *data, const struct element *element, long index);

@@ -12,10 +12,10 @@
 /* Open MPI 5.0 has most calls of MPI-4, and says that it is MPI-3.1. */
 #if MPI_VERSION >= 4 || (defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5)
 #define HAS_MPI_4_CALLS true
-#define MPI_4(call) call
+#define MPI_4(function) function
 #else
 #define HAS_MPI_4_CALLS false
-#define MPI_4(call) MPI_ERR_OTHER
+#define MPI_4(function) form_is_absent
 #endif
 
 #if MPI_VERSION >= 4
@@ -37,7 +37,7 @@
 #define PERSISTENT(name) form_is_absent
 #endif
 
-/* Expands PERSISTENT before SIZED pastes to it. */
+/* Expands PERSISTENT or MPI_4 before SIZED pastes to it. */
 #define SIZED_AS(function, ...) SIZED(function, __VA_ARGS__)
 
 /* A collective in the form that the case has drawn. */

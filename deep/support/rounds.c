@@ -78,7 +78,7 @@ void rounds_run(const struct rounds *rounds)
 
     for (int round = 0; round < repeats; round++) {
         for (int i = 0; i < count; i++)
-            rounds->fill(instances[i], mix(key_of("data", (uint64_t)round), (uint64_t)i));
+            rounds->fill(instances[i], data_key(round, i));
         if (form == FORM_PERSISTENT)
             start(count, requests);
         else
