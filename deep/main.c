@@ -1,4 +1,5 @@
-/* The generator of `mpimend selftest --deep`. It runs the cases that support/protocol.h describes. */
+/* The generator of `mpimend selftest --deep`. It runs the cases that support/protocol.h describes.
+ */
 #include "deep/families/families.h"
 #include "deep/support/buffer.h"
 #include "deep/support/company.h"
@@ -14,9 +15,13 @@ static const struct family {
     void (*run_case)(void);
     int percent;
 } families[] = {
-    {collective_case, 24}, {reduction_case, 18}, {neighborhood_case, 8}, {point_to_point_case, 10},
-    {sendrecv_case, 4}, {partitioned_case, 1}, {one_sided_case, 12}, {file_case, 10},
-    {file_pointer_case, 2}, {pack_case, 4}, {query_case, 2}, {communicator_case, 2}, {topology_case, 3},
+    {collective_case, 24},  {reduction_case, 18},
+    {neighborhood_case, 8}, {point_to_point_case, 10},
+    {sendrecv_case, 4},     {partitioned_case, 1},
+    {one_sided_case, 12},   {file_case, 10},
+    {file_pointer_case, 2}, {pack_case, 4},
+    {query_case, 2},        {communicator_case, 2},
+    {topology_case, 3},
 };
 
 struct order {

@@ -19,7 +19,7 @@ static void add_to_kind(struct findings *findings, const struct trial *trial)
     for (size_t i = 0; i < findings->kind_count; i++) {
         struct kind *kind = &findings->kinds[i];
         if (kind->verdict == verdict &&
-            strcmp(trial_evidence(&kind->sample)->call, trial_evidence(trial)->call) == 0) {
+            strcmp(trial_evidence(&kind->sample)->culprit, trial_evidence(trial)->culprit) == 0) {
             kind->count++;
             if (weight(trial) < weight(&kind->sample))
                 kind->sample = *trial;
@@ -63,10 +63,8 @@ static void run_all(const struct deep_choices *choices, struct manners *manners,
                 trials->which.ranks, findings->counts[VERDICT_STILL_FAILING],
                 findings->counts[VERDICT_HARMED]);
     }
-    findings->unrepeated_bare = manners->bare.unrepeated;
-    findings->unrepeated_mended = manners->mended.unrepeated;
-    findings->seconds_bare = manners->bare.seconds;
-    findings->seconds_mended = manners->mended.seconds;
+    findings->bare = manners->bare.tally;
+    findings->mended = manners->mended.tally;
 }
 
 static int compare_kinds(const void *one, const void *other)
@@ -76,7 +74,7 @@ static int compare_kinds(const void *one, const void *other)
         return (int)right->verdict - (int)left->verdict;
     if (left->count != right->count)
         return (int)right->count - (int)left->count;
-    return strcmp(trial_evidence(&left->sample)->call, trial_evidence(&right->sample)->call);
+    return strcmp(trial_evidence(&left->sample)->culprit, trial_evidence(&right->sample)->culprit);
 }
 
 static void shrink_kinds(const struct deep_choices *choices, struct manners *manners,
@@ -87,7 +85,7 @@ static void shrink_kinds(const struct deep_choices *choices, struct manners *man
     const size_t shown = report_kinds_shown(choices, findings);
     for (size_t i = 0; i < shown && !signal_is_waiting(); i++) {
         struct trial *sample = &findings->kinds[i].sample;
-        fprintf(stderr, "[%zu/%zu] shrinking %s\n", i + 1, shown, trial_evidence(sample)->call);
+        fprintf(stderr, "[%zu/%zu] shrinking %s\n", i + 1, shown, trial_evidence(sample)->culprit);
         *sample = trial_shrink(manners, sample);
     }
 }
@@ -119,7 +117,8 @@ static struct need find_need(const struct fix *fix, struct manner *mended,
         struct outcome outcomes[CASES_PER_JOB];
         const size_t count = next_mended(findings, &next, cases);
         for (size_t first = 0, done; first < count && !need.is_found; first += done) {
-            done = job_run(&without, &(struct job){.cases = cases + first, count - first}, outcomes);
+            done =
+                job_run(&without, &(struct job){.cases = cases + first, count - first}, outcomes);
             for (size_t i = 0; i < done && !need.is_found; i++) {
                 if (!is_failure(&outcomes[i]))
                     continue;

@@ -4,7 +4,7 @@
 #include "deep/support/protocol.h"
 #include "shim/support/base.h"
 
-enum { ALL_FEATURES = (1 << FEATURE_COUNT) - 1, MOST_RANKS = 4096 };
+enum { ALL_FEATURES = (1 << FEATURE_COUNT) - 1, MOST_RANKS = 4096, CALL_ROOM = 48 };
 
 /* With the seed, this is all that decides what a case does. */
 struct deep_case {
@@ -29,8 +29,9 @@ enum fate { FATE_UNKNOWN, FATE_PASS, FATE_NOT_RUN, FATE_HANG, FATE_WRONG, FATE_E
 
 struct outcome {
     enum fate fate;
-    unsigned features; /* that it drew */
-    char call[48];
+    unsigned features;       /* that it drew */
+    char call[CALL_ROOM];    /* that the case is about */
+    char culprit[CALL_ROOM]; /* in which it failed: that call, or one that it needs */
     char detail[240];
 };
 

@@ -84,21 +84,22 @@ static double seconds_now(void)
 
 static struct ending launch(struct manner *manner, const struct job *job)
 {
-    enum { PATIENCE = 4 };
+    /* A site that needs a longer limit on a job, for a slow file system say, needs one on a case.
+     */
     const unsigned limit = manner->workspace->limit_seconds;
+    const unsigned patience = !job->is_patient ? 1 : limit > 60 ? limit / 15 : 4;
     struct words environment = {0};
     words_add_all(&environment, &manner->environment);
     words_add_owned(&environment, cli_format("DEEP_SEED=%u", manner->seed));
     words_add_owned(&environment, cli_format("DEEP_SECONDS=%u", limit / 3));
-    words_add_owned(&environment, cli_format("DEEP_PATIENCE=%d", job->is_patient ? PATIENCE : 1));
+    words_add_owned(&environment, cli_format("DEEP_PATIENCE=%u", patience));
     words_add_owned(&environment, cli_format("DEEP_TELL=%d", job->story != NULL));
     words_add_owned(&environment, list_of_cases(job));
 
     const double start = seconds_now();
     const struct ending ending =
         workspace_launch(manner->workspace, program, job->cases->ranks, &environment, limit);
-    manner->seconds += seconds_now() - start;
-    manner->jobs++;
+    manner->tally.seconds += seconds_now() - start;
     words_release(&environment);
     return ending;
 }
@@ -121,16 +122,21 @@ static enum fate fate_of(enum entry entry)
     }
 }
 
-static void take_entry(struct outcome *outcome, unsigned rank, enum entry entry, const char *text)
+/* `blamed` is the call to which this rank's failures belong just now, or is empty. */
+static void take_entry(struct outcome *outcome, unsigned rank, enum entry entry, const char *text,
+                       char *blamed)
 {
     const enum fate fate = fate_of(entry);
     if (entry == ENTRY_CALL)
         snprintf(outcome->call, sizeof outcome->call, "%s", text);
+    else if (entry == ENTRY_BLAME)
+        snprintf(blamed, CALL_ROOM, "%s", text);
     else if (entry == ENTRY_USES)
         outcome->features |= 1U << strtoul(text, NULL, 10) % FEATURE_COUNT;
     if (fate <= outcome->fate)
         return;
     outcome->fate = fate;
+    memcpy(outcome->culprit, *blamed ? blamed : outcome->call, CALL_ROOM);
     if (fate == FATE_NOT_RUN)
         snprintf(outcome->detail, sizeof outcome->detail, "this MPI lacks %s", text);
     else
@@ -154,6 +160,7 @@ static void read_journal(const struct workspace *workspace, const struct job *jo
     char *path = cli_format("%s/journal.%u", workspace->folder, rank), *line = NULL, *rest;
     FILE *journal = fopen(path, "re");
     json_t *story = json_array();
+    char blamed[CALL_ROOM] = "";
     for (size_t room = 0; journal && getline(&line, &room, journal) > 0;) {
         make_plain(line);
         const size_t place = strtoul(line, &rest, 10);
@@ -165,7 +172,7 @@ static void read_journal(const struct workspace *workspace, const struct job *jo
         else if (entry == ENTRY_STORY)
             json_array_append_new(story, json_string(rest + 3));
         else if (place >= *ended || entry == ENTRY_WRONG || fate_of(entry) < FATE_HANG)
-            take_entry(&outcomes[place], rank, entry, rest + 3);
+            take_entry(&outcomes[place], rank, entry, rest + 3, blamed);
     }
     if (job->story)
         json_array_append(job->story, story);
@@ -181,6 +188,7 @@ static void read_journal(const struct workspace *workspace, const struct job *jo
 static void blame_ending(struct outcome *outcome, const struct ending *ending)
 {
     outcome->fate = ending->timed_out ? FATE_HANG : FATE_CRASH;
+    memcpy(outcome->culprit, outcome->call, CALL_ROOM);
     if (ending->timed_out)
         snprintf(outcome->detail, sizeof outcome->detail, "the job ran out of time");
     else
@@ -188,16 +196,26 @@ static void blame_ending(struct outcome *outcome, const struct ending *ending)
                  ending->status);
 }
 
-/* Bare, that is the launcher's or the site's limit. Mended, it is a failure to compare with that. */
+/* Bare, that is the launcher's or the site's limit. Mended, it is a failure to compare with that.
+ */
 static void blame_start(const struct manner *manner, const struct job *job,
                         struct outcome *outcomes)
 {
     struct outcome outcome = {.fate = manner->is_bare ? FATE_NOT_RUN : FATE_CRASH,
-                              .call = "MPI_Init_thread"};
+                              .call = "MPI_Init_thread",
+                              .culprit = "MPI_Init_thread"};
     snprintf(outcome.detail, sizeof outcome.detail, "a job of %u ranks did not start",
              job->cases->ranks);
     for (size_t i = 0; i < job->count; i++)
         outcomes[i] = outcome;
+}
+
+static bool has_failure(const struct outcome *outcomes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (is_failure(&outcomes[i]))
+            return true;
+    return false;
 }
 
 size_t job_run(struct manner *manner, const struct job *job, struct outcome *outcomes)
@@ -220,6 +238,8 @@ size_t job_run(struct manner *manner, const struct job *job, struct outcome *out
     } else if (count == 0) {
         blame_start(manner, job, outcomes);
         count = job->count;
+    } else if (count == job->count && ending.status != 0 && !has_failure(outcomes, count)) {
+        manner->tally.bad_endings++;
     }
     free(ending.output);
     return count;

@@ -8,16 +8,20 @@
 /* False, after a message, if it does not build. */
 bool generator_build(const struct workspace *workspace);
 
+struct tally {
+    unsigned unrepeated;  /* failures that a fresh job did not show again */
+    unsigned bad_endings; /* jobs that failed after all their cases had passed */
+    double seconds;
+};
+
 /* A way to run cases, such as bare. */
 struct manner {
     const struct workspace *workspace;
     unsigned seed;
     bool is_bare;
     struct words environment;
-    json_t *confirmed;   /* the failures that a fresh job has shown, as keys */
-    unsigned unrepeated; /* failures that a fresh job did not show again */
-    unsigned jobs;
-    double seconds;
+    json_t *confirmed; /* the failures that a fresh job has shown, as keys */
+    struct tally tally;
 };
 
 struct manner manner_make(const struct workspace *workspace, unsigned seed, bool is_bare);

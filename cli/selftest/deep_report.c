@@ -23,7 +23,8 @@ size_t report_kinds_shown(const struct deep_choices *choices, const struct findi
 static char *replay_command(const struct deep_choices *choices, const struct deep_case *which)
 {
     char *start = words_quoted(&choices->command);
-    char *command = cli_format("%s --seed %u --case %s", start, choices->seed, case_name(which).text);
+    char *command =
+        cli_format("%s --seed %u --case %s", start, choices->seed, case_name(which).text);
     free(start);
     return command;
 }
@@ -61,13 +62,20 @@ static json_t *trial_json(const struct deep_choices *choices, const struct trial
 {
     const struct outcome *evidence = trial_evidence(trial);
     char *replay = replay_command(choices, &trial->which);
-    json_t *object = json_pack(
-        "{ss ss ss si so so so so}", "case", case_name(&trial->which).text, "verdict",
-        verdict_name(trial_verdict(trial)), "call", evidence->call, "ranks", trial->which.ranks,
-        "features", features_json(evidence->features), "bare", outcome_json(&trial->bare), "mended",
-        outcome_json(&trial->mended), "replay", json_text(replay));
+    json_t *object =
+        json_pack("{ss ss ss ss si so so so so}", "case", case_name(&trial->which).text, "verdict",
+                  verdict_name(trial_verdict(trial)), "call", evidence->call, "failed_in",
+                  evidence->culprit, "ranks", trial->which.ranks, "features",
+                  features_json(evidence->features), "bare", outcome_json(&trial->bare), "mended",
+                  outcome_json(&trial->mended), "replay", json_text(replay));
     free(replay);
     return object;
+}
+
+static json_t *tally_json(const struct tally *tally)
+{
+    return json_pack("{si si sf}", "unrepeated", tally->unrepeated, "bad_endings",
+                     tally->bad_endings, "seconds", tally->seconds);
 }
 
 static json_t *findings_json(const struct deep_choices *choices, const struct findings *findings)
@@ -83,24 +91,24 @@ static json_t *findings_json(const struct deep_choices *choices, const struct fi
     for (const struct need *need = findings->needs; need < findings->needs + findings->need_count;
          need++)
         json_object_set_new(needs, need->fix->id,
-                            need->is_found ? json_string(case_name(&need->which).text) : json_null());
+                            need->is_found ? json_string(case_name(&need->which).text)
+                                           : json_null());
     const unsigned *counts = findings->counts;
-    return json_pack(
-        "{so si si sb s{si si si si si} sO s{si si} s{sf sf} so so so}", "stack",
-        json_text(choices->stack), "seed", choices->seed, "cases", choices->cases, "harms_only",
-        choices->harms_only, "counts", "right", counts[VERDICT_RIGHT], "mended",
-        counts[VERDICT_MENDED], "still_failing", counts[VERDICT_STILL_FAILING], "harmed",
-        counts[VERDICT_HARMED], "not_run", counts[VERDICT_NOT_RUN], "not_run", findings->not_run,
-        "unrepeated", "bare", findings->unrepeated_bare, "mended", findings->unrepeated_mended,
-        "seconds", "bare", findings->seconds_bare, "mended", findings->seconds_mended, "kinds",
-        kinds, "failures", failures, "needed_by", needs);
+    return json_pack("{so si si sb s{si si si si si} sO so so so so so}", "stack",
+                     json_text(choices->stack), "seed", choices->seed, "cases", choices->cases,
+                     "harms_only", choices->harms_only, "counts", "right", counts[VERDICT_RIGHT],
+                     "mended", counts[VERDICT_MENDED], "still_failing",
+                     counts[VERDICT_STILL_FAILING], "harmed", counts[VERDICT_HARMED], "not_run",
+                     counts[VERDICT_NOT_RUN], "not_run", findings->not_run, "bare",
+                     tally_json(&findings->bare), "mended", tally_json(&findings->mended), "kinds",
+                     kinds, "failures", failures, "needed_by", needs);
 }
 
 static void print_kind(const struct kind *kind)
 {
     const struct outcome *evidence = trial_evidence(&kind->sample);
     printf("%s%-13s%s %5u  %-30s %-12s  %-15s", cli_colour(colours[kind->verdict]),
-           verdict_name(kind->verdict), cli_colour(COLOUR_NONE), kind->count, evidence->call,
+           verdict_name(kind->verdict), cli_colour(COLOUR_NONE), kind->count, evidence->culprit,
            fate_name(evidence->fate), case_name(&kind->sample.which).text);
     const char *separator = " ";
     for (enum feature feature = 0; feature < FEATURE_COUNT; feature++)
@@ -134,7 +142,7 @@ static void print_needs(const struct findings *findings)
         printf("%s%-*s  ", i ? "" : "\n", widest_id(), need->fix->id);
         if (need->is_found)
             printf("is needed by case %s (%s: %s)\n", case_name(&need->which).text,
-                   need->outcome.call, fate_name(need->outcome.fate));
+                   need->outcome.culprit, fate_name(need->outcome.fate));
         else
             puts("is needed by none of these cases");
     }
@@ -151,15 +159,19 @@ static void print_counts(const struct deep_choices *choices, const struct findin
            counts[VERDICT_HARMED], counts[VERDICT_NOT_RUN]);
     const char *reason, *lead = "Not run: ";
     json_t *count;
-    json_object_foreach (findings->not_run, reason, count) {
+    json_object_foreach(findings->not_run, reason, count)
+    {
         printf("%s%s (%" JSON_INTEGER_FORMAT ")", lead, reason, json_integer_value(count));
         lead = "; ";
     }
     if (json_object_size(findings->not_run))
         putchar('\n');
-    if (findings->unrepeated_bare || findings->unrepeated_mended)
+    if (findings->bare.unrepeated || findings->mended.unrepeated)
         printf("Not counted: %u failures bare and %u mended, which a fresh job did not repeat\n",
-               findings->unrepeated_bare, findings->unrepeated_mended);
+               findings->bare.unrepeated, findings->mended.unrepeated);
+    if (findings->bare.bad_endings || findings->mended.bad_endings)
+        printf("Not counted: %u jobs bare and %u mended, which failed after their last case\n",
+               findings->bare.bad_endings, findings->mended.bad_endings);
 }
 
 void report_findings(const struct deep_choices *choices, const struct findings *findings)
@@ -196,15 +208,16 @@ static json_t *describe(const json_t *story)
 {
     json_t *common = json_array(), *own = json_array(), *lines, *line;
     size_t rank, place;
-    json_array_foreach (story, rank, lines)
-        json_array_foreach (lines, place, line) {
-            if (has_line(lines, place, line))
-                continue;
-            if (!is_common(story, line))
-                json_array_append_new(own, json_sprintf("on rank %zu, %s", rank, json_string_value(line)));
-            else if (rank == 0)
-                json_array_append(common, line);
-        }
+    json_array_foreach(story, rank, lines) json_array_foreach(lines, place, line)
+    {
+        if (has_line(lines, place, line))
+            continue;
+        if (!is_common(story, line))
+            json_array_append_new(own,
+                                  json_sprintf("on rank %zu, %s", rank, json_string_value(line)));
+        else if (rank == 0)
+            json_array_append(common, line);
+    }
     json_array_extend(common, own);
     json_decref(own);
     return common;
@@ -212,8 +225,10 @@ static json_t *describe(const json_t *story)
 
 static void print_outcome(const char *manner, const struct outcome *outcome)
 {
-    printf("%-8s%s%s%s\n", manner, fate_name(outcome->fate), *outcome->detail ? "; " : "",
-           outcome->detail);
+    printf("%-8s%s", manner, fate_name(outcome->fate));
+    if (is_failure(outcome))
+        printf(" in %s", outcome->culprit);
+    printf("%s%s\n", *outcome->detail ? "; " : "", outcome->detail);
 }
 
 void report_replay(const struct deep_choices *choices, const struct trial *trial, json_t *story)
@@ -231,8 +246,7 @@ void report_replay(const struct deep_choices *choices, const struct trial *trial
            case_name(&trial->which).text, choices->seed, trial_evidence(trial)->call,
            trial->which.ranks, trial->which.ranks > 1 ? "s" : "");
     size_t place;
-    json_array_foreach (description, place, line)
-        printf("  - %s\n", json_string_value(line));
+    json_array_foreach(description, place, line) printf("  - %s\n", json_string_value(line));
     json_decref(description);
     putchar('\n');
     print_outcome("Bare:", &trial->bare);

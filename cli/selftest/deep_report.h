@@ -26,9 +26,8 @@ struct findings {
     size_t kind_count;
     struct need *needs;
     size_t need_count;
-    json_t *not_run; /* a count for each reason */
-    unsigned unrepeated_bare, unrepeated_mended;
-    double seconds_bare, seconds_mended;
+    json_t *not_run;           /* a count for each reason */
+    struct tally bare, mended; /* before any shrinking */
 };
 
 /* How many of the sorted kinds the report will show. */

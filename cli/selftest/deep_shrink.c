@@ -2,6 +2,8 @@
  * from the smallest up, and the first that fails is the answer. */
 #include "cli/selftest/deep_shrink.h"
 
+#include <string.h>
+
 enum { MOST_CANDIDATES = 160, MOST_CHECKS = 4 };
 
 struct search {
@@ -27,6 +29,11 @@ static size_t list_subsets(struct deep_case base, unsigned features, struct deep
     return count;
 }
 
+static bool has_culprit(const struct outcome *outcome, const struct trial *original)
+{
+    return strcmp(outcome->culprit, trial_evidence(original)->culprit) == 0;
+}
+
 static bool search_job(struct search *search, unsigned ranks, unsigned job_features)
 {
     const struct trial *original = search->original;
@@ -44,11 +51,12 @@ static bool search_job(struct search *search, unsigned ranks, unsigned job_featu
     for (size_t next = 0, done; next < count && search->checks < MOST_CHECKS; next += done) {
         done = job_run(manner, &(struct job){.cases = candidates + next, count - next}, outcomes);
         for (size_t i = 0; i < done && search->checks < MOST_CHECKS; i++) {
-            if (!is_failure(&outcomes[i]))
+            if (!is_failure(&outcomes[i]) || !has_culprit(&outcomes[i], original))
                 continue;
             search->checks++;
             search->found = trial_run_alone(search->manners, &candidates[next + i]);
-            if (trial_verdict(&search->found) == verdict)
+            if (trial_verdict(&search->found) == verdict &&
+                has_culprit(trial_evidence(&search->found), original))
                 return true;
         }
     }

@@ -2,18 +2,29 @@
 
 #include <stdlib.h>
 
-/* An earlier case of the job may have damaged the library. So a failure counts only if its case was
- * the first of a job, or if the same call has failed in the same way as the first of one. */
-static bool is_credible(struct manner *manner, const struct outcome *outcome, bool was_first)
+/* An earlier case of the job may have damaged the library, and a slow case may look hung. So a
+ * failure counts only if the same call has failed in the same way as the first case of a job, and
+ * for a hang, of a patient job. */
+static bool is_credible(struct manner *manner, const struct outcome *outcome, bool is_proof)
 {
     if (!is_failure(outcome))
         return true;
-    char *key = cli_format("%s %d", outcome->call, outcome->fate);
-    if (was_first)
+    char *key = cli_format("%s %d", outcome->culprit, outcome->fate);
+    if (is_proof)
         json_object_set_new(manner->confirmed, key, json_true());
     const bool is_confirmed = json_object_get(manner->confirmed, key) != NULL;
     free(key);
     return is_confirmed;
+}
+
+static void note_unrepeated(struct manner *manner, const struct deep_case *which,
+                            const struct outcome *outcome)
+{
+    manner->tally.unrepeated++;
+    if (!manner->is_bare || manner->workspace->verbose)
+        fprintf(stderr, "case %s failed %s, but not again in a fresh job: %s: %s; %s\n",
+                case_name(which).text, manner->is_bare ? "bare" : "mended", outcome->culprit,
+                fate_name(outcome->fate), outcome->detail);
 }
 
 void cases_settle(struct manner *manner, const struct deep_case *cases, size_t count,
@@ -29,16 +40,18 @@ void cases_settle(struct manner *manner, const struct deep_case *cases, size_t c
     while (count) {
         for (size_t i = 0; i < count; i++)
             waiting[i] = cases[places[i]];
-        const struct job job = {waiting, count, .is_patient = false};
+        const struct job job = {waiting, count, .is_patient = outcomes[*places].fate == FATE_HANG};
         const size_t done = job_run(manner, &job, latest);
         count = 0;
         for (size_t i = 0; i < job.count; i++) {
             const size_t place = places[i];
             if (i < done) {
-                manner->unrepeated += is_failure(&outcomes[place]) && latest[i].fate == FATE_PASS;
+                if (is_failure(&outcomes[place]) && latest[i].fate == FATE_PASS)
+                    note_unrepeated(manner, &cases[place], &outcomes[place]);
                 outcomes[place] = latest[i];
             }
-            if (i >= done || !is_credible(manner, &latest[i], i == 0))
+            const bool is_proof = i == 0 && (job.is_patient || latest->fate != FATE_HANG);
+            if (i >= done || !is_credible(manner, &latest[i], is_proof))
                 places[count++] = place;
         }
     }
@@ -70,8 +83,9 @@ static void confirm_harm(struct manners *manners, struct trial *trial)
         }
     }
     if (failures < FAILURES && !is_failure(&trial->bare)) {
+        note_unrepeated(&manners->mended, &trial->which, &trial->mended);
         trial->mended.fate = FATE_PASS;
-        manners->mended.unrepeated++;
+        *trial->mended.detail = '\0';
     }
 }
 
@@ -79,12 +93,13 @@ static void confirm_harm(struct manners *manners, struct trial *trial)
 static void doubt_harm(struct manners *manners, struct trial *trial)
 {
     enum { ENOUGH = 2 };
-    const json_int_t before = json_integer_value(json_object_get(manners->harms, trial->mended.call));
+    const json_int_t before =
+        json_integer_value(json_object_get(manners->harms, trial->mended.culprit));
     if (trial_verdict(trial) != VERDICT_HARMED || before >= ENOUGH)
         return;
     confirm_harm(manners, trial);
     if (trial_verdict(trial) == VERDICT_HARMED)
-        json_object_set_new(manners->harms, trial->mended.call, json_integer(before + 1));
+        json_object_set_new(manners->harms, trial->mended.culprit, json_integer(before + 1));
 }
 
 void trials_run(struct manners *manners, struct trial *trials, size_t count, bool harms_only)

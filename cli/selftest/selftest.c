@@ -280,7 +280,8 @@ static bool are_compatible(const struct choices *choices)
     if (choices->deep_option && !choices->is_deep)
         cli_usage_error("selftest", "--%s needs --deep", choices->deep_option);
     else if (deep->is_replay && (deep->cases || deep->ranks || deep->harms_only || *choices->ids))
-        cli_usage_error("selftest", "--case does not go with --cases, --ranks, --harms-only or IDs");
+        cli_usage_error("selftest",
+                        "--case does not go with --cases, --ranks, --harms-only or IDs");
     else if (deep->harms_only && *choices->ids)
         cli_usage_error("selftest", "--harms-only does not go with IDs");
     else
@@ -294,20 +295,14 @@ enum { GO_ON = -1 };
 static int read_options(int argc, char **argv, struct choices *choices, struct workspace *workspace)
 {
     /* The capital letters need --deep. */
-    static const struct option options[] = {{"case", required_argument, NULL, 'C'},
-                                            {"cases", required_argument, NULL, 'N'},
-                                            {"cc", required_argument, NULL, 'c'},
-                                            {"deep", no_argument, NULL, 'e'},
-                                            {"dir", required_argument, NULL, 'd'},
-                                            {"harms-only", no_argument, NULL, 'H'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {"json", no_argument, NULL, 'J'},
-                                            {"launcher", required_argument, NULL, 'l'},
-                                            {"ranks", required_argument, NULL, 'R'},
-                                            {"seed", required_argument, NULL, 'S'},
-                                            {"timeout", required_argument, NULL, 't'},
-                                            {"verbose", no_argument, NULL, 'v'},
-                                            {0}};
+    static const struct option options[] = {
+        {"case", required_argument, NULL, 'C'},     {"cases", required_argument, NULL, 'N'},
+        {"cc", required_argument, NULL, 'c'},       {"deep", no_argument, NULL, 'e'},
+        {"dir", required_argument, NULL, 'd'},      {"harms-only", no_argument, NULL, 'H'},
+        {"help", no_argument, NULL, 'h'},           {"json", no_argument, NULL, 'J'},
+        {"launcher", required_argument, NULL, 'l'}, {"ranks", required_argument, NULL, 'R'},
+        {"seed", required_argument, NULL, 'S'},     {"timeout", required_argument, NULL, 't'},
+        {"verbose", no_argument, NULL, 'v'},        {0}};
     for (int option, index; (option = getopt_long(argc, argv, ":h", options, &index)) != -1;) {
         switch (option) {
         case 'c':

@@ -22,11 +22,11 @@ static struct transfer {
 } drawn;
 
 /* The call that reads or writes, such as MPI_File_iread_at for (i, _at). */
-#define TRANSFER(before, after, ...)                                                               \
-    (drawn.is_write ? SIZED(MPI_File_##before##write##after, drawn.view.file, __VA_ARGS__)         \
+#define TRANSFER(before, after, ...)                                                       \
+    (drawn.is_write ? SIZED(MPI_File_##before##write##after, drawn.view.file, __VA_ARGS__) \
                     : SIZED(MPI_File_##before##read##after, drawn.view.file, __VA_ARGS__))
-#define TRANSFER_END(after, ...)                                                                   \
-    (drawn.is_write ? MPI_File_write##after(drawn.view.file, __VA_ARGS__)                          \
+#define TRANSFER_END(after, ...)                                          \
+    (drawn.is_write ? MPI_File_write##after(drawn.view.file, __VA_ARGS__) \
                     : MPI_File_read##after(drawn.view.file, __VA_ARGS__))
 
 static void call_at_once(void *data, int count, MPI_Datatype type, MPI_Status *status)
@@ -78,8 +78,8 @@ static void call_split(void *data, int count, MPI_Datatype type, MPI_Status *sta
 /* The ranks take turns at the shared pointer, unless the call orders them. */
 static void call(MPI_Status *status)
 {
-    static void (*const calls[])(void *, int, MPI_Datatype, MPI_Status *) = {
-        call_at_once, call_by_request, call_split};
+    static void (*const calls[])(void *, int, MPI_Datatype,
+                                 MPI_Status *) = {call_at_once, call_by_request, call_split};
     const struct team *team = drawn.view.team;
     const int turns = drawn.pointer == SHARED && !drawn.is_collective ? team->size : 1;
     if (drawn.pointer == INDIVIDUAL)
@@ -88,7 +88,8 @@ static void call(MPI_Status *status)
         MPI_File_seek_shared(drawn.view.file, drawn.skipped, MPI_SEEK_SET);
     for (int turn = 0; turn < turns; turn++) {
         if (turns == 1 || turn == team->rank)
-            calls[drawn.timing](drawn.buffer->address, drawn.buffer->count, drawn.buffer->type, status);
+            calls[drawn.timing](drawn.buffer->address, drawn.buffer->count, drawn.buffer->type,
+                                status);
         if (turns > 1)
             MPI_Barrier(team->comm);
     }
@@ -176,8 +177,10 @@ static const char *draw_call(void)
         {"_at", "_at_all"}, {"", "_all"}, {"_shared", "_ordered"}};
     static const enum pointer pointers[] = {EXPLICIT, EXPLICIT, INDIVIDUAL, INDIVIDUAL, SHARED};
     static const enum timing timings[] = {AT_ONCE, AT_ONCE, AT_ONCE, BY_REQUEST, SPLIT};
-    drawn = (struct transfer){.is_write = roll("write", 2), .is_collective = roll("collective", 5) < 3,
-                              .pointer = PICK("pointer", pointers), .timing = PICK("timing", timings)};
+    drawn = (struct transfer){.is_write = roll("write", 2),
+                              .is_collective = roll("collective", 5) < 3,
+                              .pointer = PICK("pointer", pointers),
+                              .timing = PICK("timing", timings)};
     if (drawn.timing != AT_ONCE && (!drawn.is_collective || drawn.pointer == SHARED))
         drawn.timing = drawn.is_collective ? SPLIT : BY_REQUEST;
     return text_of("MPI_File_%s%s%s%s", drawn.timing == BY_REQUEST ? "i" : "",

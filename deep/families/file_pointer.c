@@ -43,15 +43,16 @@ static void get_byte_offset(const struct view *view)
            view_slot(view, view->team->rank, offset) * view->element->extent);
 }
 
-/* A rank's part of a large array may be of many gigabytes, though no test can afford to write it. */
+/* A rank's part of a large array may be of many gigabytes, though no test can afford to write it.
+ */
 static void get_byte_offset_in_rows(const struct view *view)
 {
     const int size = view->element->extent, length = (1 << 28) / size, rows = 2 + roll("rows", 30);
     const long offset = (long)roll("row", 2 * rows) * length + roll("column", length);
     MPI_Datatype filetype;
     MPI_Offset bytes;
-    tell("the view then becomes vector(%d, %d, %d, %s), and the offset %ld", rows, length, 2 * length,
-         view->element->name, offset);
+    tell("the view then becomes vector(%d, %d, %d, %s), and the offset %ld", rows, length,
+         2 * length, view->element->name, offset);
     MPI_Type_vector(rows, length, 2 * length, view->element->handle, &filetype);
     MPI_Type_commit(&filetype);
     MPI_File_set_view(view->file, 0, view->element->handle, filetype, "native", MPI_INFO_NULL);
@@ -70,8 +71,8 @@ void file_pointer_case(void)
     const struct motif *motif = motif_of(element_draw(SORT_ANY & ~SORT_PAIR, 0));
     if (!case_announce(names[call]))
         return;
-    struct view view = view_draw(team_draw(false), motif, 24,
-                                 call == SEEK_SHARED ? VIEWS_EQUAL : VIEWS_UNRELATED);
+    struct view view =
+        view_draw(team_draw(false), motif, 24, call == SEEK_SHARED ? VIEWS_EQUAL : VIEWS_UNRELATED);
     const long slots = roll("slots", 500);
     view_open(&view, slots, (struct data){.key = 0}, false, false);
     if (call == BYTE_OFFSET)

@@ -47,8 +47,8 @@ static uint64_t label_of(int from, int to, int edge)
                             : label_between(from, edge * world_size + to, false);
 }
 
-/* What a rank sends in the negative direction, its neighbour receives from the positive one. MPI-4.1
- * says so in its example of a periodic dimension of size 1 or 2. */
+/* What a rank sends in the negative direction, its neighbour receives from the positive one.
+ * MPI-4.1 says so in its example of a periodic dimension of size 1 or 2. */
 static void plan_grid(struct exchange *exchange)
 {
     const struct grid grid = grid_draw(team->size);
@@ -80,7 +80,8 @@ static void plan_graph(struct exchange *exchange, bool is_distributed)
     const struct graph graph = {key_of("graph", 0), team->size, !is_distributed};
     const struct ranks sources = graph_sources(&graph, team->rank);
     const struct ranks destinations = graph_destinations(&graph, team->rank);
-    tell("the topology is from %s", is_distributed ? "MPI_Dist_graph_create_adjacent" : "MPI_Graph_create");
+    tell("the topology is from %s",
+         is_distributed ? "MPI_Dist_graph_create_adjacent" : "MPI_Graph_create");
     tell("the sources are %s and the destinations %s", list_of(sources.at, sources.count),
          list_of(destinations.at, destinations.count));
     MPI_Comm comm;

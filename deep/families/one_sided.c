@@ -17,8 +17,8 @@ static struct access {
     struct buffer *origin, *result, *compare; /* each may be NULL */
 } drawn;
 
-#define ACCESS(Name, name, request, ...)                                                           \
-    (drawn.has_request ? SIZED(MPI_R##name, __VA_ARGS__, drawn.window.handle, request)             \
+#define ACCESS(Name, name, request, ...)                                               \
+    (drawn.has_request ? SIZED(MPI_R##name, __VA_ARGS__, drawn.window.handle, request) \
                        : SIZED(MPI_##Name, __VA_ARGS__, drawn.window.handle))
 
 static void call(MPI_Request *request)
@@ -69,7 +69,9 @@ static void fill(uint64_t key)
     const struct window *window = &drawn.window;
     const struct team *team = window->team;
     const int own = window->has_all_as_origins ? 1 + team->rank : 1;
-    const int origins = !window->has_all_as_origins ? 1 : team->rank == window->target ? team->size : 0;
+    const int origins = !window->has_all_as_origins    ? 1
+                        : team->rank == window->target ? team->size
+                                                       : 0;
     const struct data before = data_of(key, window->target, 0, 0);
     if (drawn.origin)
         buffer_put(drawn.origin, 0, drawn.amount, data_of(key, window->target, own, own));
@@ -161,12 +163,15 @@ static void draw_window(void)
 {
     struct window *window = &drawn.window;
     const struct team *team = window->team = team_draw(false);
-    const int shift = team->size > 1 && roll("to itself", 8) ? 1 + roll("shift", team->size - 1) : 0;
-    window->has_all_as_origins = drawn.call == ACCUMULATE && drawn.operation->rule != RULE_REPLACE &&
+    const int shift =
+        team->size > 1 && roll("to itself", 8) ? 1 + roll("shift", team->size - 1) : 0;
+    window->has_all_as_origins = drawn.call == ACCUMULATE &&
+                                 drawn.operation->rule != RULE_REPLACE &&
                                  draws(FEATURE_IN_FLIGHT, 40);
     window->target = window->has_all_as_origins ? shift : (team->rank + shift) % team->size;
     window->origin = (team->rank + team->size - shift) % team->size;
-    window->epoch = (enum epoch)(drawn.has_request ? EPOCH_LOCK + roll("epoch", 2) : roll("epoch", 4));
+    window->epoch =
+        (enum epoch)(drawn.has_request ? EPOCH_LOCK + roll("epoch", 2) : roll("epoch", 4));
 }
 
 void one_sided_case(void)
@@ -179,8 +184,16 @@ void one_sided_case(void)
         {"MPI_Fetch_and_op"},
         {"MPI_Compare_and_swap"},
     };
-    static const enum call calls[] = {PUT,        PUT,        GET,            GET,            GET,
-                                      ACCUMULATE, ACCUMULATE, GET_ACCUMULATE, GET_ACCUMULATE, FETCH_AND_OP,
+    static const enum call calls[] = {PUT,
+                                      PUT,
+                                      GET,
+                                      GET,
+                                      GET,
+                                      ACCUMULATE,
+                                      ACCUMULATE,
+                                      GET_ACCUMULATE,
+                                      GET_ACCUMULATE,
+                                      FETCH_AND_OP,
                                       COMPARE_AND_SWAP};
     drawn = (struct access){.call = PICK("call", calls)};
     drawn.has_request = drawn.call < FETCH_AND_OP && roll("request", 2);

@@ -10,14 +10,16 @@ enum mode { STANDARD, BUFFERED, SYNCHRONOUS, READY };
 /* The first two can be posted before the send. */
 enum receipt { IRECV, RECV_INIT, RECV, PROBE, IPROBE, MPROBE, IMPROBE };
 
-static const char *const receipts[] = {
-    "MPI_Irecv",
-    "MPI_Recv_init",
-    "MPI_Recv",
-    "MPI_Probe and MPI_Recv",
-    "MPI_Iprobe and MPI_Irecv",
-    "MPI_Mprobe and MPI_Mrecv",
-    "MPI_Improbe and MPI_Imrecv",
+static const struct receipt_names {
+    const char *receive, *probe;
+} receipts[] = {
+    [IRECV] = {"MPI_Irecv", NULL},
+    [RECV_INIT] = {"MPI_Recv_init", NULL},
+    [RECV] = {"MPI_Recv", NULL},
+    [PROBE] = {"MPI_Recv", "MPI_Probe"},
+    [IPROBE] = {"MPI_Irecv", "MPI_Iprobe"},
+    [MPROBE] = {"MPI_Mrecv", "MPI_Mprobe"},
+    [IMPROBE] = {"MPI_Imrecv", "MPI_Improbe"},
 };
 
 static struct traffic {
@@ -31,9 +33,9 @@ static struct traffic {
     MPI_Status statuses[MOST_IN_FLIGHT];
 } drawn;
 
-#define SEND(Name, name, request, ...)                                                             \
-    (form == FORM_BLOCKING      ? SIZED(MPI_##Name, __VA_ARGS__)                                   \
-     : form == FORM_NONBLOCKING ? SIZED(MPI_I##name, __VA_ARGS__, request)                         \
+#define SEND(Name, name, request, ...)                                     \
+    (form == FORM_BLOCKING      ? SIZED(MPI_##Name, __VA_ARGS__)           \
+     : form == FORM_NONBLOCKING ? SIZED(MPI_I##name, __VA_ARGS__, request) \
                                 : SIZED(MPI_##Name##_init, __VA_ARGS__, request))
 
 static void send_one(const struct buffer *out, MPI_Request *request)
@@ -56,6 +58,7 @@ static MPI_Message probe(const struct message *message)
     MPI_Comm comm = drawn.route.team->comm;
     MPI_Message matched = MPI_MESSAGE_NULL;
     MPI_Status status;
+    journal_blame(receipts[drawn.receipt].probe);
     for (int is_found = drawn.receipt == PROBE || drawn.receipt == MPROBE; !is_found; give_way())
         if (drawn.receipt == IPROBE)
             MPI_Iprobe(from, tag, comm, &is_found, &status);
@@ -66,6 +69,7 @@ static MPI_Message probe(const struct message *message)
     else if (drawn.receipt == MPROBE)
         MPI_Mprobe(from, tag, comm, &matched, &status);
     message_check_status(&drawn.route, message, &status);
+    journal_blame(NULL);
     return matched;
 }
 
@@ -142,14 +146,18 @@ static void run_round(bool frees_sends)
     if (!drawn.receives_first)
         begin_receives();
 
+    journal_blame(receipts[drawn.receipt].receive);
     if (drawn.receives[0] != MPI_REQUEST_NULL)
         complete(drawn.count, drawn.receives, drawn.statuses);
+    for (int i = 0; i < drawn.count; i++) {
+        journal_blame(receipts[drawn.receipt].receive);
+        message_check_status(&drawn.route, &drawn.messages[i], &drawn.statuses[i]);
+    }
+    journal_blame(NULL);
     if (drawn.sends[0] != MPI_REQUEST_NULL)
         complete(drawn.count, drawn.sends, MPI_STATUSES_IGNORE);
     /* After this, every message has arrived, so that a freed send's buffer is ours again. */
     MPI_Barrier(drawn.route.team->comm);
-    for (int i = 0; i < drawn.count; i++)
-        message_check_status(&drawn.route, &drawn.messages[i], &drawn.statuses[i]);
     buffers_check();
 }
 
@@ -171,8 +179,10 @@ static void draw_traffic(void)
         drawn.mode == READY || (form == FORM_BLOCKING && drawn.mode != BUFFERED);
     drawn.receipt = (enum receipt)roll("receipt", must_be_posted ? RECV : COUNT_OF(receipts));
     drawn.receives_first = must_be_posted || (drawn.receipt < RECV && roll("first", 2));
-    tell("it is received by %s, %s the send has begun", receipts[drawn.receipt],
+    tell("it is received by %s, %s the send has begun", receipts[drawn.receipt].receive,
          drawn.receives_first ? "before" : "after");
+    if (receipts[drawn.receipt].probe)
+        tell("%s finds it first", receipts[drawn.receipt].probe);
     drawn.count = in_flight_draw();
     for (int i = 0; i < drawn.count; i++) {
         drawn.messages[i] = message_draw(&drawn.route);

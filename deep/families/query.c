@@ -95,7 +95,8 @@ static void add_error_code(const struct motif *motif)
     static const int predefined[] = {MPI_ERR_OTHER, MPI_ERR_ARG, MPI_ERR_IO};
     int class = PICK("class", predefined), code, got;
     const bool is_own_class = roll("own class", 2);
-    tell("the code is added to %s class, and given a string", is_own_class ? "a new" : "a predefined");
+    tell("the code is added to %s class, and given a string",
+         is_own_class ? "a new" : "a predefined");
     if (is_own_class)
         MPI_Add_error_class(&class);
     const char *wanted = text_of("the program's error %d", roll("text", 1000));
@@ -114,9 +115,12 @@ void query_case(void)
         const char *name;
         void (*run)(const struct motif *motif);
     } calls[] = {
-        {"MPI_Type_get_extent", get_extent},       {"MPI_Type_get_extent", get_extent},
-        {"MPI_Type_get_contents", get_contents},   {"MPI_Status_set_elements", set_elements},
-        {"MPI_Info_dup", info_dup},                {"MPI_Add_error_code", add_error_code},
+        {"MPI_Type_get_extent", get_extent},
+        {"MPI_Type_get_extent", get_extent},
+        {"MPI_Type_get_contents", get_contents},
+        {"MPI_Status_set_elements", set_elements},
+        {"MPI_Info_dup", info_dup},
+        {"MPI_Add_error_code", add_error_code},
     };
     const struct call *call = &PICK("call", calls);
     /* The true extent of a pair may or may not include its padding. */

@@ -9,7 +9,8 @@
 enum call { REDUCE, ALLREDUCE, SCATTER_BLOCK, SCATTER, SCAN, EXSCAN, LOCAL };
 
 static const char *const names[] = {
-    "Reduce", "Allreduce", "Reduce_scatter_block", "Reduce_scatter", "Scan", "Exscan", "Reduce_local",
+    "Reduce", "Allreduce", "Reduce_scatter_block", "Reduce_scatter",
+    "Scan",   "Exscan",    "Reduce_local",
 };
 
 static struct reduction {
@@ -64,9 +65,9 @@ static void *make(void)
     struct instance *instance = NEW(struct instance, 1);
     if (!drawn.is_in_place)
         instance->send = draw_buffer("the send buffer", drawn.sent);
-    instance->receive = draw_buffer(drawn.is_in_place ? "the buffer, with MPI_IN_PLACE"
-                                                      : "the receive buffer",
-                                    drawn.is_in_place ? drawn.sent : drawn.received);
+    instance->receive =
+        draw_buffer(drawn.is_in_place ? "the buffer, with MPI_IN_PLACE" : "the receive buffer",
+                    drawn.is_in_place ? drawn.sent : drawn.received);
     drawn.type = instance->receive->blocks->type;
     const int motifs = (int)drawn.type->length;
     int *counts = NEW(int, drawn.team->size);
@@ -83,10 +84,18 @@ static void fill(void *memory, uint64_t key)
 {
     const struct instance *instance = memory;
     const struct team *team = drawn.team;
-    struct data own = {.key = mix(key, (uint64_t)team->side), 0, &drawn.operation,
-                       team->rank, team->rank, world_size + 1};
-    struct data result = {.key = mix(key, team->is_inter && !team->side), drawn.skipped, &drawn.operation,
-                          0, team->peers - 1, world_size + 1};
+    struct data own = {.key = mix(key, (uint64_t)team->side),
+                       0,
+                       &drawn.operation,
+                       team->rank,
+                       team->rank,
+                       world_size + 1};
+    struct data result = {.key = mix(key, team->is_inter && !team->side),
+                          drawn.skipped,
+                          &drawn.operation,
+                          0,
+                          team->peers - 1,
+                          world_size + 1};
     buffer_clear(instance->receive);
     if (drawn.call == LOCAL) {
         own.from = own.to = result.to = 1;
@@ -174,8 +183,9 @@ static void draw_shares(void)
 
 void reduction_case(void)
 {
-    static const enum call calls[] = {REDUCE, REDUCE,  REDUCE, ALLREDUCE, ALLREDUCE, ALLREDUCE,
-                                      SCATTER_BLOCK, SCATTER, SCAN,   EXSCAN,    LOCAL};
+    static const enum call calls[] = {REDUCE,    REDUCE,    REDUCE,        ALLREDUCE,
+                                      ALLREDUCE, ALLREDUCE, SCATTER_BLOCK, SCATTER,
+                                      SCAN,      EXSCAN,    LOCAL};
     drawn = (struct reduction){.call = PICK("call", calls)};
     const char *name = drawn.call == LOCAL ? form_draw(names[LOCAL], FORM_BLOCKING)
                                            : rounds_draw_form(names[drawn.call]);

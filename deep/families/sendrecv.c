@@ -15,14 +15,14 @@ static void call(const struct route *route, const struct message *message, MPI_R
         SIZED(MPI_Sendrecv_replace, in->address, in->count, in->type, to, route->tag, from,
               route->asked_tag, comm, status);
     else if (out == in)
-        SIZED_AS(MPI_4(MPI_Isendrecv_replace), in->address, in->count, in->type, to, route->tag, from,
-                    route->asked_tag, comm, request);
+        SIZED_AS(MPI_4(MPI_Isendrecv_replace), in->address, in->count, in->type, to, route->tag,
+                 from, route->asked_tag, comm, request);
     else if (form == FORM_BLOCKING)
         SIZED(MPI_Sendrecv, out->address, out->count, out->type, to, route->tag, in->address,
               in->count, in->type, from, route->asked_tag, comm, status);
     else
-        SIZED_AS(MPI_4(MPI_Isendrecv), out->address, out->count, out->type, to, route->tag, in->address,
-                    in->count, in->type, from, route->asked_tag, comm, request);
+        SIZED_AS(MPI_4(MPI_Isendrecv), out->address, out->count, out->type, to, route->tag,
+                 in->address, in->count, in->type, from, route->asked_tag, comm, request);
 }
 
 void sendrecv_case(void)

@@ -1,6 +1,7 @@
 /* Making topologies, and asking about them. */
 #include "deep/support/topology.h"
 #include "deep/families/families.h"
+#include "deep/support/guard.h"
 
 static int size_of(MPI_Comm comm)
 {
@@ -157,6 +158,7 @@ static void make_distributed_graph(const struct team *team, const struct graph *
         check_neighbours("the surplus of a destination", got + in, destinations, graph->nodes);
     }
     release(comm);
+    guard_renew();
 }
 
 static void dist_graph_create(const struct team *team)
@@ -164,7 +166,8 @@ static void dist_graph_create(const struct team *team)
     const int count = draws(FEATURE_REPEATS, 60) ? 2 + roll("graphs", 320 / (world_size + 4)) : 1;
     tell("%d random graphs are made and freed in turn", count);
     for (int i = 0; i < count; i++)
-        make_distributed_graph(team, &(struct graph){key_of("graph", (uint64_t)i), team->size, false});
+        make_distributed_graph(team,
+                               &(struct graph){key_of("graph", (uint64_t)i), team->size, false});
 }
 
 /* Among the ways to factor `nodes` into so many falling sizes, none above `most`. */

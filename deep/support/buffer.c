@@ -1,6 +1,7 @@
 #include "deep/support/buffer.h"
 
 #include "deep/support/forms.h"
+#include "deep/support/guard.h"
 
 #include <string.h>
 
@@ -31,7 +32,8 @@ static int depth_draw(const struct buffer_wish *wish, struct dice *dice)
 }
 
 /* Returns the items from the start of the first block to the end of the last. */
-static int arrange(const struct buffer_wish *wish, struct dice *dice, const int *counts, int *starts)
+static int arrange(const struct buffer_wish *wish, struct dice *dice, const int *counts,
+                   int *starts)
 {
     const int *order = dice_shuffle(dice, wish->blocks);
     int next = 0;
@@ -49,8 +51,8 @@ static void lay_out_one_type(const struct buffer_wish *wish, struct type_wish *t
 {
     enum { LONG_ROW_BYTES = 1 << 23 };
     struct dice *dice = &type_wish->dice;
-    const bool has_long_rows = in_columns && wish->layout == LAYOUT_TYPED &&
-                               wish->amount % 2 == 0 && wish->amount > 1000;
+    const bool has_long_rows =
+        in_columns && wish->layout == LAYOUT_TYPED && wish->amount % 2 == 0 && wish->amount > 1000;
     const int motifs = has_long_rows ? 2 : depth ? divisor_draw(dice, wish->amount) : 1;
     int *counts = NEW(int, wish->blocks), *starts = NEW(int, wish->blocks);
     for (int i = 0; i < wish->blocks; i++)
@@ -119,8 +121,8 @@ static void allocate_bytes(struct buffer *buffer, int blocks)
 
 static void make_arguments(struct buffer *buffer, const struct buffer_wish *wish)
 {
-    const bool is_absolute = !wish->is_relative && !wish->is_predefined && draws(FEATURE_BOTTOM, 6) &&
-                             roll(wish->name, 3);
+    const bool is_absolute = !wish->is_relative && !wish->is_predefined &&
+                             draws(FEATURE_BOTTOM, 6) && roll(wish->name, 3);
     const bool is_typed = wish->layout == LAYOUT_TYPED;
     int *counts = NEW(int, wish->blocks + 1), *starts = NEW(int, wish->blocks + 1);
     MPI_Aint *bytes = NEW(MPI_Aint, wish->blocks + 1);
@@ -257,7 +259,8 @@ void buffer_check(const struct buffer *buffer)
             first = i;
         }
     if (wrong)
-        journal_write(ENTRY_WRONG, "%s has %zu wrong bytes: byte %ld is 0x%02x, and should be 0x%02x",
+        journal_write(ENTRY_WRONG,
+                      "%s has %zu wrong bytes: byte %ld is 0x%02x, and should be 0x%02x",
                       buffer->name, wrong, (long)first + (long)buffer->start, buffer->bytes[first],
                       buffer->wanted[first]);
 }
@@ -266,6 +269,7 @@ void buffers_check(void)
 {
     for (const struct buffer *buffer = buffers; buffer; buffer = buffer->earlier)
         buffer_check(buffer);
+    guard_renew();
 }
 
 void buffers_forget(void)

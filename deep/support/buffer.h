@@ -65,5 +65,7 @@ void buffer_ignore(struct buffer *buffer, int block, int amount);
 void buffer_expect_one(struct buffer *buffer, long index, struct data data);
 
 void buffer_check(const struct buffer *buffer);
+
+/* Checks all, at the end of a round. That counts as progress, so the case is not hung. */
 void buffers_check(void);
 void buffers_forget(void);

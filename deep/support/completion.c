@@ -7,8 +7,8 @@
 enum way { WAIT, TEST, GET_STATUS, WAITALL, TESTALL, WAITANY, TESTANY, WAITSOME, TESTSOME };
 
 static const char *const names[] = {
-    "MPI_Wait",    "MPI_Test",    "MPI_Request_get_status and MPI_Wait",
-    "MPI_Waitall", "MPI_Testall", "MPI_Waitany",
+    "MPI_Wait",    "MPI_Test",     "MPI_Request_get_status and MPI_Wait",
+    "MPI_Waitall", "MPI_Testall",  "MPI_Waitany",
     "MPI_Testany", "MPI_Waitsome", "MPI_Testsome",
 };
 

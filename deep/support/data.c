@@ -92,9 +92,11 @@ struct value operation_apply(enum rule rule, const struct element *element, stru
 }
 
 /* Over the whole range of an integer. The numbers are odd, and so never a zero with a sign. */
-static struct value any_value(const struct data *data, const struct element *element, uint64_t random)
+static struct value any_value(const struct data *data, const struct element *element,
+                              uint64_t random)
 {
-    const int size = data->is_portable && element->external_size ? element->external_size : element->extent;
+    const int size =
+        data->is_portable && element->external_size ? element->external_size : element->extent;
     const int unused = size < 8 ? 64 - 8 * size : 0;
     struct value value = {
         .bits = random >> unused,
@@ -109,7 +111,8 @@ static struct value any_value(const struct data *data, const struct element *ele
     return value;
 }
 
-/* No signed integer overflows, in whichever order the library works. Unsigned sums wrap, as in C. */
+/* No signed integer overflows, in whichever order the library works. Unsigned sums wrap, as in C.
+ */
 static struct value operand(const struct data *data, const struct element *element, int contributor,
                             long index)
 {

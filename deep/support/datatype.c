@@ -5,7 +5,7 @@
 static struct made {
     MPI_Datatype handle;
     struct made *earlier;
-} *made;
+} * made;
 
 static MPI_Datatype keep(MPI_Datatype handle)
 {
@@ -216,7 +216,9 @@ static const struct type *indexed(struct type_wish *wish, const struct type *inn
     const int count = is_even ? divisor_draw(&wish->dice, copies) : 1 + dice_roll(&wish->dice, 5);
     int *lengths = NEW(int, count), *starts = NEW(int, count);
     for (int i = 0, left = copies; i < count; left -= lengths[i++])
-        lengths[i] = is_even ? copies / count : i + 1 < count ? dice_roll(&wish->dice, left + 1) : left;
+        lengths[i] = is_even         ? copies / count
+                     : i + 1 < count ? dice_roll(&wish->dice, left + 1)
+                                     : left;
 
     const int item = in_bytes ? (int)type_extent(inner) : 1, unit = in_bytes ? unit_of(wish) : 1;
     const int *order = order_draw(wish, count);
@@ -279,7 +281,8 @@ static struct type *section_map(const struct section *section, const struct type
         whole = type_extent(inner);
         for (int i = 0, rest = copy; i < AXES; i++) {
             const int axis = section->is_fortran ? i : AXES - 1 - i;
-            at += whole * (section->starts[axis] + rest % section->taken[axis] * section->steps[axis]);
+            at += whole *
+                  (section->starts[axis] + rest % section->taken[axis] * section->steps[axis]);
             rest /= section->taken[axis];
             whole *= section->sizes[axis];
         }
@@ -309,7 +312,8 @@ static const struct type *subarray(struct type_wish *wish, const struct type *in
 
 static const struct type *darray(struct type_wish *wish, const struct type *inner, int copies)
 {
-    static const int ways[AXES] = {MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC, MPI_DISTRIBUTE_NONE};
+    static const int ways[AXES] = {MPI_DISTRIBUTE_BLOCK, MPI_DISTRIBUTE_CYCLIC,
+                                   MPI_DISTRIBUTE_NONE};
     static const int defaults[AXES] = {MPI_DISTRIBUTE_DFLT_DARG, MPI_DISTRIBUTE_DFLT_DARG,
                                        MPI_DISTRIBUTE_DFLT_DARG};
     struct section part = section_draw(wish, copies);

@@ -3,13 +3,41 @@
 #include <float.h>
 #include <string.h>
 
-#define PART(type, offset) {offset, sizeof(type), (type)0.5 > 0 && (type)0.5 < 1}
-#define ONE(handle, sort, type, external)                                                          \
-    #handle, handle, SORT_##sort, sizeof(type), _Alignof(type), external, {PART(type, 0)}
-#define TWO(handle, sort, one, other, external)                                                    \
-    #handle, handle, SORT_##sort, sizeof(struct { one a; other b; }),                              \
-        _Alignof(struct { one a; other b; }), external,                                            \
-        {PART(one, 0), PART(other, sizeof(one) > sizeof(other) ? sizeof(one) : sizeof(other))}
+#define PART(type, offset)                                   \
+    {                                                        \
+        offset, sizeof(type), (type)0.5 > 0 && (type)0.5 < 1 \
+    }
+#define ONE(handle, sort, type, external)                                 \
+#handle, handle, SORT_##sort, sizeof(type), _Alignof(type), external, \
+    {                                                                     \
+        PART(type, 0)                                                     \
+    }
+#define TWO(handle, sort, one, other, external)                                              \
+#handle, handle, SORT_##sort, sizeof(struct {                                            \
+        one a;                                                                               \
+        other b;                                                                             \
+    }),                                                                                      \
+        _Alignof(struct {                                                                    \
+            one a;                                                                           \
+            other b;                                                                         \
+        }),                                                                                  \
+        external,                                                                            \
+    {                                                                                        \
+        PART(one, 0), PART(other, sizeof(one) > sizeof(other) ? sizeof(one) : sizeof(other)) \
+    }
+
+/* Open MPI's header lacks these if it was built without Fortran. They keep their rows, so that a
+ * seed draws the same cases there. */
+#if defined(OPEN_MPI) && !defined(MPI_INTEGER1)
+#define MPI_INTEGER1 MPI_DATATYPE_NULL
+#define MPI_INTEGER2 MPI_DATATYPE_NULL
+#define MPI_INTEGER4 MPI_DATATYPE_NULL
+#define MPI_INTEGER8 MPI_DATATYPE_NULL
+#define MPI_REAL4 MPI_DATATYPE_NULL
+#define MPI_REAL8 MPI_DATATYPE_NULL
+#define MPI_COMPLEX8 MPI_DATATYPE_NULL
+#define MPI_COMPLEX16 MPI_DATATYPE_NULL
+#endif
 
 /* The first of each sort is the one that a shrunken case uses. */
 static const struct element elements[] = {
@@ -60,6 +88,14 @@ static const struct element elements[] = {
     {TWO(MPI_2INTEGER, PAIR, MPI_Fint, MPI_Fint, 4)},
     {TWO(MPI_2REAL, PAIR, float, float, 4)},
     {TWO(MPI_2DOUBLE_PRECISION, PAIR, double, double, 8)},
+    {ONE(MPI_INTEGER1, FOREIGN_INTEGER, int8_t, 1)},
+    {ONE(MPI_INTEGER2, FOREIGN_INTEGER, int16_t, 2)},
+    {ONE(MPI_INTEGER4, FOREIGN_INTEGER, int32_t, 4)},
+    {ONE(MPI_INTEGER8, FOREIGN_INTEGER, int64_t, 8)},
+    {ONE(MPI_REAL4, REAL, float, 4)},
+    {ONE(MPI_REAL8, REAL, double, 8)},
+    {TWO(MPI_COMPLEX8, COMPLEX, float, float, 4)},
+    {TWO(MPI_COMPLEX16, COMPLEX, double, double, 8)},
     {ONE(MPI_CHAR, CHARACTER, char, 1)},
     {ONE(MPI_WCHAR, CHARACTER, wchar_t, 2)},
     {ONE(MPI_CHARACTER, CHARACTER, char, 1)},
@@ -175,7 +211,7 @@ int amount_draw(const struct motif *motif, int blocks, int percent_large)
 {
     enum { MOST_BYTES = 1 << 20, MOST_MOTIFS = 1 << 17, GRAIN = 12 };
     static const int small[] = {0, 1, 1, 2, 3, 4, 4, 6, 6, 8, 12, 12, 24};
-    static const int thresholds[] = {256,  512,  1024, 2048,  2048,  4096,  4096,
+    static const int thresholds[] = {256,  512,  1024,  2048,  2048,  4096,   4096,
                                      8192, 8192, 12288, 32768, 65536, 131072, 524288};
     if (!draws(FEATURE_SIZE, percent_large))
         return PICK("amount", small);

@@ -17,7 +17,8 @@ struct parcels parcels_make(int count)
 uint64_t label_between(int from, int to, bool is_symmetric)
 {
     const bool is_swapped = is_symmetric && from > to;
-    return mix(mix(0, (uint64_t)(is_swapped ? to : from)), (uint64_t)(is_swapped ? from : to)) << 1 |
+    return mix(mix(0, (uint64_t)(is_swapped ? to : from)), (uint64_t)(is_swapped ? from : to))
+               << 1 |
            is_swapped;
 }
 

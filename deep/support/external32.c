@@ -27,7 +27,8 @@ static unsigned char *put_big_endian(unsigned char *to, int size, uint64_t bits)
     return to;
 }
 
-/* The number is not zero, so binary128 is the double with a wider exponent and a longer fraction. */
+/* The number is not zero, so binary128 is the double with a wider exponent and a longer fraction.
+ */
 static unsigned char *put_real(unsigned char *to, int size, double number)
 {
     enum { FRACTION_BITS = 52, BIAS = 1023, WIDE_BIAS = 16383 };

@@ -41,9 +41,9 @@
 #define SIZED_AS(function, ...) SIZED(function, __VA_ARGS__)
 
 /* A collective in the form that the case has drawn. */
-#define COLLECTIVE(Name, name, request, ...)                                                       \
-    (form == FORM_BLOCKING      ? SIZED(MPI_##Name, __VA_ARGS__)                                   \
-     : form == FORM_NONBLOCKING ? SIZED(MPI_I##name, __VA_ARGS__, request)                         \
+#define COLLECTIVE(Name, name, request, ...)                               \
+    (form == FORM_BLOCKING      ? SIZED(MPI_##Name, __VA_ARGS__)           \
+     : form == FORM_NONBLOCKING ? SIZED(MPI_I##name, __VA_ARGS__, request) \
                                 : SIZED_AS(PERSISTENT(Name), __VA_ARGS__, MPI_INFO_NULL, request))
 
 enum form { FORM_BLOCKING, FORM_NONBLOCKING, FORM_PERSISTENT };

@@ -85,15 +85,23 @@ void guard_window(MPI_Win window)
     MPI_Errhandler_free(&handler);
 }
 
+/* MPICH 4.0 miscounts the references to a handler that files inherit from MPI_FILE_NULL. */
+void guard_file(int result_of_open, MPI_File file)
+{
+    if (result_of_open != MPI_SUCCESS)
+        on_error(result_of_open);
+    MPI_Errhandler handler;
+    MPI_File_create_errhandler(on_file_error, &handler);
+    MPI_File_set_errhandler(file, handler);
+    MPI_Errhandler_free(&handler);
+}
+
 static void catch_errors(void)
 {
     MPI_Errhandler handler;
     MPI_Comm_create_errhandler(on_comm_error, &handler);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
     MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
-    MPI_Errhandler_free(&handler);
-    MPI_File_create_errhandler(on_file_error, &handler);
-    MPI_File_set_errhandler(MPI_FILE_NULL, handler);
     MPI_Errhandler_free(&handler);
 }
 

@@ -6,8 +6,9 @@
 /* `round_trip` is what the ranks take to meet once, in seconds. */
 void guard_start(int patience, double round_trip);
 
-/* Gives the next case its full time. */
+/* Gives the next case, or the next round of a case, its full time. */
 void guard_renew(void);
 
-/* A window does not inherit the handler of errors, as communicators and files do. */
+/* Only communicators inherit the handler of errors. */
 void guard_window(MPI_Win window);
+void guard_file(int result_of_open, MPI_File file);

@@ -58,6 +58,11 @@ void journal_write(enum entry entry, const char *format, ...)
     write_line(entry, text);
 }
 
+void journal_blame(const char *call)
+{
+    write_line(ENTRY_BLAME, call ? call : "");
+}
+
 void journal_give_up(enum entry entry, const char *text)
 {
     write_line(entry, text);

@@ -11,6 +11,9 @@ void journal_open(int rank, bool with_stories);
 void journal_turn_to(int place);
 PRINTF_LIKE(2, 3) void journal_write(enum entry entry, const char *format, ...);
 
+/* From here on, failures belong to this call. With NULL, to the case's own again. */
+void journal_blame(const char *call);
+
 /* Ends this rank, and so the job. Safe in a signal handler. */
 _Noreturn void journal_give_up(enum entry entry, const char *text);
 

@@ -10,7 +10,8 @@ struct route route_draw(const struct motif *motif, bool is_exact)
     enum { LEAST_TAG_BOUND = 32767 };
     const struct team *team = team_draw(true);
     struct route route = {team, .tag = roll("tag", LEAST_TAG_BOUND + 1), .motif = motif};
-    const int shift = team->size > 1 && roll("to itself", 8) ? 1 + roll("shift", team->size - 1) : 0;
+    const int shift =
+        team->size > 1 && roll("to itself", 8) ? 1 + roll("shift", team->size - 1) : 0;
     if (team->is_inter) {
         route.destination = route.source = rank_or_nobody(team->rank, team->peers);
     } else if (draws(FEATURE_PROC_NULL, 20)) {
@@ -71,12 +72,15 @@ void status_check_amount(const MPI_Status *status, const struct type *type, long
     const long elements = amount * type->motif->length;
     int count;
     MPI_Get_count(status, type->handle, &count);
-    expect("the status's count", count,
-           elements % type->length ? MPI_UNDEFINED : elements / type->length);
+    if (!expect("the status's count", count,
+                elements % type->length ? MPI_UNDEFINED : elements / type->length))
+        return;
     /* The libraries disagree on whether a pair is one element or two. */
     for (int i = 0; i < type->motif->length; i++)
         if (type->motif->elements[i]->sort == SORT_PAIR)
             return;
+    journal_blame("MPI_Get_elements");
     MPI_Get_elements(status, type->handle, &count);
     expect("the status's number of elements", count, elements);
+    journal_blame(NULL);
 }

@@ -7,7 +7,8 @@
  *   DEEP_PATIENCE  multiplies the time after which a case counts as hung
  *   DEEP_TELL      1 if each case is to describe itself
  * Each rank answers in the file journal.RANK, with lines "PLACE ENTRY TEXT", where PLACE is the
- * case's place in DEEP_CASES. Launchers lose the output of a job that crashes; files keep it. */
+ * case's place in DEEP_CASES, or -1 after the last. Launchers lose the output of a job that
+ * crashes; files keep it. */
 #pragma once
 
 /* So many consecutive cases have the same ranks and parameters, and can share a job. */
@@ -46,6 +47,7 @@ enum { JOB_FEATURES = 1 << FEATURE_ALGORITHMS | 1 << FEATURE_TRANSPORT | 1 << FE
 /* The capital letters are failures. */
 enum entry {
     ENTRY_CALL = 'c',  /* the call that the case is about */
+    ENTRY_BLAME = 'b', /* another call, to which failures now belong; or nothing, to end that */
     ENTRY_USES = 'u',  /* a feature's number */
     ENTRY_STORY = 's', /* a line of the case's description */
     ENTRY_LACKS = 'l', /* what this MPI would need to run the case */

@@ -37,7 +37,8 @@ const struct team *team_draw(bool may_be_inter)
         team = (struct team){MPI_COMM_SELF, .size = 1, .peers = 1, .leader = world_rank};
     } else if (shape == SHUFFLED) {
         const int *ranks = dice_shuffle(&(struct dice){key_of("ranks", 0)}, world_size);
-        tell("the communicator is split from MPI_COMM_WORLD, with keys %s", list_of(ranks, world_size));
+        tell("the communicator is split from MPI_COMM_WORLD, with keys %s",
+             list_of(ranks, world_size));
         team.rank = ranks[world_rank];
         MPI_Comm_split(MPI_COMM_WORLD, 0, team.rank, &team.comm);
     } else if (shape == RING) {
@@ -85,7 +86,8 @@ struct root team_draw_root(const struct team *of)
     struct root root = {rank, !is_remote && rank == of->rank, is_remote || !of->is_inter};
     if (!root.is_served)
         root.argument = root.is_here ? MPI_ROOT : MPI_PROC_NULL;
-    tell("the root is %s",
-         root.is_served ? text_of("%d", rank) : root.is_here ? "MPI_ROOT" : "MPI_PROC_NULL");
+    tell("the root is %s", root.is_served ? text_of("%d", rank)
+                           : root.is_here ? "MPI_ROOT"
+                                          : "MPI_PROC_NULL");
     return root;
 }

@@ -63,8 +63,8 @@ static struct ranks neighbours(const struct graph *graph, int node, bool are_sou
         dice_shuffle(&(struct dice){mix(graph->key + 1, (uint64_t)node)}, graph->nodes);
     for (int repeat = 0; repeat < MOST_REPEATS; repeat++)
         for (const int *other = order; other < order + graph->nodes; other++)
-            if (repeat < (are_sources ? graph_edges(graph, *other, node)
-                                      : graph_edges(graph, node, *other)))
+            if (repeat <
+                (are_sources ? graph_edges(graph, *other, node) : graph_edges(graph, node, *other)))
                 ranks.at[ranks.count++] = *other;
     return ranks;
 }

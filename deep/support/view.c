@@ -1,5 +1,7 @@
 #include "deep/support/view.h"
 
+#include "deep/support/guard.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -85,15 +87,20 @@ void view_open(struct view *view, long slots, struct data data, bool is_writable
     MPI_Barrier(team->comm);
 
     MPI_Info info = hints_draw(is_collective);
-    MPI_File_open(team->comm, view->path, is_writable ? MPI_MODE_RDWR : MPI_MODE_RDONLY, info,
-                  &view->file);
+    const int mode = is_writable ? MPI_MODE_RDWR : MPI_MODE_RDONLY;
+    journal_blame("MPI_File_open");
+    const int result = MPI_File_open(team->comm, view->path, mode, info, &view->file);
+    guard_file(result, view->file);
+    journal_blame("MPI_File_set_view");
     if (draws(FEATURE_HINTS, 30) && roll("own hints", 2)) {
         tell("MPI_File_set_view gets the result of MPI_File_get_info");
         MPI_Info_free(&info);
         MPI_File_get_info(view->file, &info);
     }
-    MPI_File_set_view(view->file, (view->start + team->rank * view->stagger) * view->element->extent,
+    MPI_File_set_view(view->file,
+                      (view->start + team->rank * view->stagger) * view->element->extent,
                       view->element->handle, view->filetype->handle, "native", info);
+    journal_blame(NULL);
     MPI_Info_free(&info);
 }
 

@@ -17,6 +17,7 @@ static void check_shared_query(const struct window *window, int unit)
 {
     const MPI_Aint size = (MPI_Aint)window->buffer->size;
     const int ranks[] = {window->target, MPI_PROC_NULL};
+    journal_blame("MPI_Win_shared_query");
     for (int i = 0; i < COUNT_OF(ranks); i++) {
         MPI_Aint got_size = 0;
         int got_unit = 0;
@@ -54,9 +55,11 @@ void window_open(struct window *window)
     if (window->kind == WINDOW_SHARED && !is_one_node(window->team))
         window->kind = WINDOW_ALLOCATED;
     window->displacement = -window->buffer->start / unit;
-    tell("the window is from %s, and the epoch from %s", makers[window->kind], epochs[window->epoch]);
+    tell("the window is from %s, and the epoch from %s", makers[window->kind],
+         epochs[window->epoch]);
     tell("the target is %d", window->target);
 
+    journal_blame(makers[window->kind]);
     if (window->kind == WINDOW_CREATED)
         MPI_Win_create(window->buffer->bytes, size, unit, MPI_INFO_NULL, comm, &window->handle);
     else if (window->kind == WINDOW_ALLOCATED)
@@ -73,6 +76,7 @@ void window_open(struct window *window)
         check_shared_query(window, unit);
     else if (window->kind == WINDOW_DYNAMIC)
         attach(window);
+    journal_blame(NULL);
 }
 
 void window_close(struct window *window)
