@@ -172,6 +172,7 @@ static int replay(const struct deep_choices *choices, struct manners *manners)
     json_t *bare_story = json_array(), *mended_story = json_array();
     job_run(&manners->bare, &(struct job){&trial.which, 1, true, bare_story}, &trial.bare);
     job_run(&manners->mended, &(struct job){&trial.which, 1, true, mended_story}, &trial.mended);
+    trial_confirm_harm(manners, &trial);
     if (!signal_is_waiting()) /* a case that passes tells its whole story */
         report_replay(choices, &trial, is_failure(&trial.mended) ? bare_story : mended_story);
     json_decref(bare_story);

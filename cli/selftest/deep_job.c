@@ -129,14 +129,16 @@ static void take_entry(struct outcome *outcome, unsigned rank, enum entry entry,
     const enum fate fate = fate_of(entry);
     if (entry == ENTRY_CALL)
         snprintf(outcome->call, sizeof outcome->call, "%s", text);
-    else if (entry == ENTRY_BLAME)
+    if (entry == ENTRY_CALL || entry == ENTRY_BLAME)
         snprintf(blamed, CALL_ROOM, "%s", text);
-    else if (entry == ENTRY_USES)
+    if (entry == ENTRY_USES)
         outcome->features |= 1U << strtoul(text, NULL, 10) % FEATURE_COUNT;
+    /* Until a rank has failed, the culprit is a guess, for a job that ends without a word. */
+    if (outcome->fate == FATE_UNKNOWN || fate > outcome->fate)
+        memcpy(outcome->culprit, *blamed ? blamed : outcome->call, CALL_ROOM);
     if (fate <= outcome->fate)
         return;
     outcome->fate = fate;
-    memcpy(outcome->culprit, *blamed ? blamed : outcome->call, CALL_ROOM);
     if (fate == FATE_NOT_RUN)
         snprintf(outcome->detail, sizeof outcome->detail, "this MPI lacks %s", text);
     else
@@ -188,12 +190,13 @@ static void read_journal(const struct workspace *workspace, const struct job *jo
 static void blame_ending(struct outcome *outcome, const struct ending *ending)
 {
     outcome->fate = ending->timed_out ? FATE_HANG : FATE_CRASH;
-    memcpy(outcome->culprit, outcome->call, CALL_ROOM);
+    const char *said = ending->output + strspn(ending->output, "\n -=");
     if (ending->timed_out)
         snprintf(outcome->detail, sizeof outcome->detail, "the job ran out of time");
     else
-        snprintf(outcome->detail, sizeof outcome->detail, "the job ended with status %d",
-                 ending->status);
+        snprintf(outcome->detail, sizeof outcome->detail, "the job ended with status %d%s%s",
+                 ending->status, *said ? ": " : "", said);
+    make_plain(outcome->detail);
 }
 
 /* Bare, that is the launcher's or the site's limit. Mended, it is a failure to compare with that.

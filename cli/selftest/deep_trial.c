@@ -22,7 +22,7 @@ static void note_unrepeated(struct manner *manner, const struct deep_case *which
 {
     manner->tally.unrepeated++;
     if (!manner->is_bare || manner->workspace->verbose)
-        fprintf(stderr, "case %s failed %s, but not again in a fresh job: %s: %s; %s\n",
+        fprintf(stderr, "case %s failed %s, but seldom or never in a fresh job: %s: %s; %s\n",
                 case_name(which).text, manner->is_bare ? "bare" : "mended", outcome->culprit,
                 fate_name(outcome->fate), outcome->detail);
 }
@@ -67,22 +67,26 @@ struct outcome case_run_alone(struct manner *manner, const struct deep_case *whi
     return outcome;
 }
 
-/* A race may pass bare by luck, and a busy machine may look like a hang. A harm fails mended twice
- * more in jobs of its own, and never fails bare. */
-static void confirm_harm(struct manners *manners, struct trial *trial)
+/* A race may pass bare by luck, and a busy machine may look like a hang. So the case runs bare and
+ * mended by turns, in jobs of its own. It is harmed if eight failures are all on the mended side,
+ * which a race that has nothing to do with mpimend does at most once in 256 times. */
+void trial_confirm_harm(struct manners *manners, struct trial *trial)
 {
-    enum { TRIES = 5, FAILURES = 2 };
+    enum { FAILURES = 8, PASSES_FOR_EACH = 3 };
     const struct job job = {&trial->which, 1, .is_patient = true};
-    struct outcome outcome = trial->mended;
-    int failures = 0;
-    for (int try = 0; try < TRIES && !is_failure(&trial->bare); try++) {
+    int failures = 0, passes = 0;
+    if (trial_verdict(trial) != VERDICT_HARMED)
+        return;
+    while (failures < FAILURES && passes < PASSES_FOR_EACH * (failures + 1)) {
+        struct outcome outcome;
         job_run(&manners->bare, &job, &trial->bare);
-        if (failures < FAILURES && !is_failure(&trial->bare)) {
-            job_run(&manners->mended, &job, &outcome);
-            failures += is_failure(&outcome);
-        }
+        if (trial->bare.fate != FATE_PASS)
+            return;
+        job_run(&manners->mended, &job, &outcome);
+        failures += is_failure(&outcome);
+        passes += !is_failure(&outcome);
     }
-    if (failures < FAILURES && !is_failure(&trial->bare)) {
+    if (failures < FAILURES) {
         note_unrepeated(&manners->mended, &trial->which, &trial->mended);
         trial->mended.fate = FATE_PASS;
         *trial->mended.detail = '\0';
@@ -97,7 +101,7 @@ static void doubt_harm(struct manners *manners, struct trial *trial)
         json_integer_value(json_object_get(manners->harms, trial->mended.culprit));
     if (trial_verdict(trial) != VERDICT_HARMED || before >= ENOUGH)
         return;
-    confirm_harm(manners, trial);
+    trial_confirm_harm(manners, trial);
     if (trial_verdict(trial) == VERDICT_HARMED)
         json_object_set_new(manners->harms, trial->mended.culprit, json_integer(before + 1));
 }
@@ -131,7 +135,6 @@ struct trial trial_run_alone(struct manners *manners, const struct deep_case *wh
     struct trial trial = {.which = *which};
     trial.bare = case_run_alone(&manners->bare, which);
     trial.mended = case_run_alone(&manners->mended, which);
-    if (trial_verdict(&trial) == VERDICT_HARMED)
-        confirm_harm(manners, &trial);
+    trial_confirm_harm(manners, &trial);
     return trial;
 }

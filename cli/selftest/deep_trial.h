@@ -18,4 +18,7 @@ struct outcome case_run_alone(struct manner *manner, const struct deep_case *whi
 /* For cases that can share a job. With `harms_only`, one that passes mended is not run bare. */
 void trials_run(struct manners *manners, struct trial *trials, size_t count, bool harms_only);
 
+/* If the trial looks harmed, runs it until that is certain, or changes its outcomes. */
+void trial_confirm_harm(struct manners *manners, struct trial *trial);
+
 struct trial trial_run_alone(struct manners *manners, const struct deep_case *which);

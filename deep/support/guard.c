@@ -51,6 +51,17 @@ static void on_signal(int number)
                                                     : "it touches memory that it does not have");
 }
 
+/* On a stack of their own, since a library that recurses without end has used up the other. */
+static void catch_signals(void)
+{
+    static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
+    static char stack[1 << 16];
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK};
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    for (int i = 0; i < COUNT_OF(fatal_signals); i++)
+        sigaction(fatal_signals[i], &action, NULL);
+}
+
 _Noreturn static void on_error(int code)
 {
     char text[MPI_MAX_ERROR_STRING];
@@ -107,9 +118,7 @@ static void catch_errors(void)
 
 void guard_start(int patience, double round_trip)
 {
-    static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
-    for (int i = 0; i < COUNT_OF(fatal_signals); i++)
-        signal(fatal_signals[i], on_signal);
+    catch_signals();
     catch_errors();
 
     /* Where ranks share cores and never yield, each message costs a time slice. */
