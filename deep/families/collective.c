@@ -6,6 +6,7 @@
 
 enum pattern { BARRIER, BCAST, GATHER, SCATTER, ALLGATHER, ALLTOALL };
 
+/* The call with the most arguments has the most ways to go wrong, and is drawn most often. */
 static const struct collective {
     const char *name;
     enum pattern pattern;
@@ -16,6 +17,7 @@ static const struct collective {
     {"Scatter", SCATTER, LAYOUT_EVEN},     {"Scatterv", SCATTER, LAYOUT_VARIED},
     {"Allgather", ALLGATHER, LAYOUT_EVEN}, {"Allgatherv", ALLGATHER, LAYOUT_VARIED},
     {"Alltoall", ALLTOALL, LAYOUT_EVEN},   {"Alltoallv", ALLTOALL, LAYOUT_VARIED},
+    {"Alltoallw", ALLTOALL, LAYOUT_TYPED}, {"Alltoallw", ALLTOALL, LAYOUT_TYPED},
     {"Alltoallw", ALLTOALL, LAYOUT_TYPED},
 };
 
@@ -117,7 +119,8 @@ static void plan(struct exchange *exchange)
     const bool has_root = pattern == BCAST || pattern == GATHER || pattern == SCATTER;
     if (has_root)
         root = team_draw_root(team);
-    const bool is_in_place = pattern > BCAST && !team->is_inter && draws(FEATURE_IN_PLACE, 30) &&
+    const bool is_in_place = pattern > BCAST && !team->is_inter &&
+                             draws(FEATURE_IN_PLACE, pattern == ALLTOALL ? 50 : 30) &&
                              (!has_root || root.is_here);
     if (is_in_place)
         exchange->place = pattern == SCATTER ? PLACE_IN_SENT : PLACE_IN_RECEIVED;
@@ -154,6 +157,15 @@ static void plan(struct exchange *exchange)
     }
 }
 
+static int draw_amount(const struct motif *motif)
+{
+    enum { MATRIX_CELLS = 32768 };
+    /* MPI_Alltoallw is what transposes a large matrix. */
+    if (drawn->layout == LAYOUT_TYPED && roll("matrix", 2) && draws(FEATURE_SIZE, 45))
+        return MATRIX_CELLS / world_size / 4 * 4;
+    return amount_draw(motif, drawn->pattern == BCAST ? 1 : world_size, 30);
+}
+
 void collective_case(void)
 {
     drawn = &PICK("call", collectives);
@@ -165,8 +177,7 @@ void collective_case(void)
     if (!case_announce(name))
         return;
     team = team_draw(true);
-    exchange.amount = amount_draw(exchange.motif, drawn->pattern == BCAST ? 1 : world_size,
-                                  drawn->layout == LAYOUT_TYPED ? 45 : 30);
+    exchange.amount = draw_amount(exchange.motif);
     plan(&exchange);
     exchange_run(&exchange);
 }

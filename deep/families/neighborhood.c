@@ -113,11 +113,11 @@ void neighborhood_case(void)
         return;
     team = team_draw(false);
     exchange.amount = amount_draw(exchange.motif, 2 * MOST_AXES + world_size, 25);
-    const int topology = roll("topology", 5);
-    if (topology < 2)
+    const int topology = roll("topology", 6);
+    if (topology < 3)
         plan_grid(&exchange);
     else
-        plan_graph(&exchange, topology > 2);
+        plan_graph(&exchange, topology > 3);
     if (drawn->is_gather) {
         exchange.sent = parcels_make(1);
         exchange.sent.labels[0] = label_of(team->rank, team->rank, 0);

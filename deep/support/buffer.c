@@ -96,7 +96,7 @@ static struct block *lay_out(const struct buffer_wish *wish)
     const int depth = depth_draw(wish, &type_wish.dice);
     /* Transposes are what the calls with a datatype for each block are for. */
     const bool in_columns =
-        depth && !wish->is_common && roll("columns", wish->layout == LAYOUT_TYPED ? 3 : 10) == 0;
+        depth && !wish->is_common && roll("columns", wish->layout == LAYOUT_TYPED ? 2 : 10) == 0;
     struct block *blocks = NEW(struct block, wish->blocks + 1);
     if (wish->layout == LAYOUT_TYPED && depth && !in_columns)
         lay_out_many_types(wish, &type_wish, depth, blocks);

@@ -1,6 +1,7 @@
 #include "deep/support/company.h"
 
 #include "deep/support/case.h"
+#include "deep/support/team.h"
 #include "deep/support/tuning.h"
 
 #include <mpi.h>
@@ -63,7 +64,9 @@ static void invite(enum guest guest)
 {
     company.guest = guest;
     company.requests[0] = company.requests[1] = MPI_REQUEST_NULL;
-    if (guest == CROSSED_DUPLICATE || guest == MESSAGE)
+    /* Collectives may cross only if they are on different communicators. */
+    company.parent = MPI_COMM_WORLD;
+    if (guest == MESSAGE || (guest == CROSSED_DUPLICATE && team_is_world()))
         MPI_Comm_dup(MPI_COMM_WORLD, &company.parent);
     switch (guest) {
     case SUM:
@@ -76,7 +79,8 @@ static void invite(enum guest guest)
         start_duplicate(MPI_COMM_WORLD);
         break;
     case CROSSED_DUPLICATE:
-        tell("even ranks start an MPI_Comm_idup of another communicator first, and odd ranks last");
+        tell("even ranks start an MPI_Comm_idup of %s first, and odd ranks last",
+             team_is_world() ? "another communicator" : "MPI_COMM_WORLD");
         if (world_rank % 2 == 0)
             start_duplicate(company.parent);
         break;
@@ -112,16 +116,18 @@ static void see_off(enum guest guest)
         expect("the pending message", company.number, (world_rank + world_size - 1) % world_size);
     else if (guest != FREED_REQUEST)
         expect("the sum beside the call", company.number, sum_of_ranks());
-    if (guest == CROSSED_DUPLICATE || guest == MESSAGE)
+    if (company.parent != MPI_COMM_WORLD)
         MPI_Comm_free(&company.parent);
 }
 
 void company_arrive(void)
 {
+    static const enum guest guests[] = {SUM,     DUPLICATE,    CROSSED_DUPLICATE, CROSSED_DUPLICATE,
+                                        MESSAGE, FREED_REQUEST};
     if (tuning_wants_threads() && roll("thread", 2))
         start_thread();
-    if (draws(FEATURE_COMPANY, 25))
-        invite((enum guest)(SUM + roll("guest", FREED_REQUEST)));
+    if (draws(FEATURE_COMPANY, 35))
+        invite(PICK("guest", guests));
 }
 
 void company_leave(void)

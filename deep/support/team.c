@@ -63,6 +63,11 @@ const struct team *team_replace(MPI_Comm comm)
     return &team;
 }
 
+bool team_is_world(void)
+{
+    return team.comm == MPI_COMM_WORLD;
+}
+
 void team_free(void)
 {
     if (team.comm != MPI_COMM_NULL && team.comm != MPI_COMM_WORLD && team.comm != MPI_COMM_SELF)

@@ -20,6 +20,7 @@ const struct team *team_draw(bool may_be_inter);
 /* Makes an intracommunicator that the caller has derived from the team the team. */
 const struct team *team_replace(MPI_Comm comm);
 
+bool team_is_world(void);
 void team_free(void);
 
 /* Numbers that tell the processes of both groups apart. */
