@@ -106,40 +106,41 @@ static size_t next_mended(const struct findings *findings, size_t *next, struct 
 }
 
 /* Runs the mended cases again, with that fix alone off. */
-static struct need find_need(const struct fix *fix, struct manner *mended,
-                             const struct findings *findings)
+static struct witness find_witness(const struct fix *fix, struct manner *mended,
+                                   const struct findings *findings)
 {
-    struct need need = {.fix = fix};
+    struct witness witness = {.fix = fix};
     struct manner without = manner_make(mended->workspace, mended->seed, false);
     words_add_owned(&without.environment, cli_format("%s=off", toggle_name(fix->id).text));
-    for (size_t next = 0; next < findings->failure_count && !need.is_found;) {
+    for (size_t next = 0; next < findings->failure_count && !witness.is_found;) {
         struct deep_case cases[CASES_PER_JOB];
         struct outcome outcomes[CASES_PER_JOB];
         const size_t count = next_mended(findings, &next, cases);
-        for (size_t first = 0, done; first < count && !need.is_found; first += done) {
+        for (size_t first = 0, done; first < count && !witness.is_found; first += done) {
             done =
                 job_run(&without, &(struct job){.cases = cases + first, count - first}, outcomes);
-            for (size_t i = 0; i < done && !need.is_found; i++) {
+            for (size_t i = 0; i < done && !witness.is_found; i++) {
                 if (!is_failure(&outcomes[i]))
                     continue;
-                need.which = cases[first + i];
-                need.outcome = case_run_alone(&without, &need.which);
-                need.is_found = is_failure(&need.outcome) &&
-                                case_run_alone(mended, &need.which).fate == FATE_PASS;
+                witness.which = cases[first + i];
+                witness.outcome = case_run_alone(&without, &witness.which);
+                witness.is_found = is_failure(&witness.outcome) &&
+                                   case_run_alone(mended, &witness.which).fate == FATE_PASS;
             }
         }
     }
     manner_release(&without);
-    return need;
+    return witness;
 }
 
-static void find_needs(char *const *ids, struct manner *mended, struct findings *findings)
+static void find_witnesses(char *const *ids, struct manner *mended, struct findings *findings)
 {
     for (; *ids && !signal_is_waiting(); ids++) {
         fprintf(stderr, "looking for a case that needs %s\n", *ids);
-        findings->needs =
-            cli_resize(findings->needs, (findings->need_count + 1) * sizeof *findings->needs);
-        findings->needs[findings->need_count++] = find_need(cli_find_fix(*ids), mended, findings);
+        findings->witnesses = cli_resize(findings->witnesses, (findings->witness_count + 1) *
+                                                                  sizeof *findings->witnesses);
+        findings->witnesses[findings->witness_count++] =
+            find_witness(cli_find_fix(*ids), mended, findings);
     }
 }
 
@@ -148,12 +149,12 @@ static int explore(const struct deep_choices *choices, struct manners *manners)
     struct findings findings = {.not_run = json_object()};
     run_all(choices, manners, &findings);
     shrink_kinds(choices, manners, &findings);
-    find_needs(choices->ids, &manners->mended, &findings);
+    find_witnesses(choices->ids, &manners->mended, &findings);
     if (!signal_is_waiting())
         report_findings(choices, &findings);
     free(findings.failures);
     free(findings.kinds);
-    free(findings.needs);
+    free(findings.witnesses);
     json_decref(findings.not_run);
 
     const unsigned *counts = findings.counts;

@@ -88,11 +88,11 @@ static json_t *findings_json(const struct deep_choices *choices, const struct fi
     }
     for (size_t i = 0; i < findings->failure_count; i++)
         json_array_append_new(failures, trial_json(choices, &findings->failures[i]));
-    for (const struct need *need = findings->needs; need < findings->needs + findings->need_count;
-         need++)
-        json_object_set_new(needs, need->fix->id,
-                            need->is_found ? json_string(case_name(&need->which).text)
-                                           : json_null());
+    for (const struct witness *witness = findings->witnesses;
+         witness < findings->witnesses + findings->witness_count; witness++)
+        json_object_set_new(needs, witness->fix->id,
+                            witness->is_found ? json_string(case_name(&witness->which).text)
+                                              : json_null());
     const unsigned *counts = findings->counts;
     return json_pack("{so si si sb s{si si si si si} sO so so so so so}", "stack",
                      json_text(choices->stack), "seed", choices->seed, "cases", choices->cases,
@@ -135,14 +135,14 @@ static void print_kinds(const struct deep_choices *choices, const struct finding
     free(replay);
 }
 
-static void print_needs(const struct findings *findings)
+static void print_witnesses(const struct findings *findings)
 {
-    for (size_t i = 0; i < findings->need_count; i++) {
-        const struct need *need = &findings->needs[i];
-        printf("%s%-*s  ", i ? "" : "\n", widest_id(), need->fix->id);
-        if (need->is_found)
-            printf("is needed by case %s (%s: %s)\n", case_name(&need->which).text,
-                   need->outcome.culprit, fate_name(need->outcome.fate));
+    for (size_t i = 0; i < findings->witness_count; i++) {
+        const struct witness *witness = &findings->witnesses[i];
+        printf("%s%-*s  ", i ? "" : "\n", widest_id(), witness->fix->id);
+        if (witness->is_found)
+            printf("is needed by case %s (%s: %s)\n", case_name(&witness->which).text,
+                   witness->outcome.culprit, fate_name(witness->outcome.fate));
         else
             puts("is needed by none of these cases");
     }
@@ -182,7 +182,7 @@ void report_findings(const struct deep_choices *choices, const struct findings *
     }
     printf("%s: %u cases of seed %u\n", choices->stack, choices->cases, choices->seed);
     print_kinds(choices, findings);
-    print_needs(findings);
+    print_witnesses(findings);
     print_counts(choices, findings);
 }
 

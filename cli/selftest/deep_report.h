@@ -11,7 +11,7 @@ struct kind {
 };
 
 /* A case that fails when this fix alone is off. */
-struct need {
+struct witness {
     const struct fix *fix;
     bool is_found;
     struct deep_case which;
@@ -24,8 +24,8 @@ struct findings {
     size_t failure_count;
     struct kind *kinds; /* the gravest and commonest first, once they are sorted */
     size_t kind_count;
-    struct need *needs;
-    size_t need_count;
+    struct witness *witnesses;
+    size_t witness_count;
     json_t *not_run;           /* a count for each reason */
     struct tally bare, mended; /* before any shrinking */
 };
