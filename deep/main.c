@@ -1,5 +1,4 @@
-/* The generator of `mpimend selftest --deep`. It runs the cases that support/protocol.h describes.
- */
+/* The generator of `mpimend selftest --deep`. support/protocol.h says how it is run. */
 #include "deep/families/families.h"
 #include "deep/support/buffer.h"
 #include "deep/support/company.h"

@@ -2,7 +2,6 @@
 
 #include "cli/selftest/deep_report.h"
 #include "cli/selftest/deep_shrink.h"
-#include "shim/settings/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,7 +81,7 @@ static void shrink_kinds(const struct deep_choices *choices, struct manners *man
 {
     if (findings->kind_count)
         qsort(findings->kinds, findings->kind_count, sizeof *findings->kinds, compare_kinds);
-    const size_t shown = report_kinds_shown(choices, findings);
+    const size_t shown = choices->shrinks ? report_kinds_shown(choices, findings) : 0;
     for (size_t i = 0; i < shown && !signal_is_waiting(); i++) {
         struct trial *sample = &findings->kinds[i].sample;
         fprintf(stderr, "[%zu/%zu] shrinking %s\n", i + 1, shown, trial_evidence(sample)->culprit);
@@ -90,58 +89,21 @@ static void shrink_kinds(const struct deep_choices *choices, struct manners *man
     }
 }
 
-/* The mended cases of one job, from `*next` on. */
-static size_t next_mended(const struct findings *findings, size_t *next, struct deep_case *cases)
-{
-    const unsigned job = findings->failures[*next].which.number / CASES_PER_JOB;
-    size_t count = 0;
-    for (; *next < findings->failure_count; ++*next) {
-        const struct trial *trial = &findings->failures[*next];
-        if (trial->which.number / CASES_PER_JOB != job)
-            break;
-        if (trial_verdict(trial) == VERDICT_MENDED)
-            cases[count++] = trial->which;
-    }
-    return count;
-}
-
-/* Runs the mended cases again, with that fix alone off. */
-static struct witness find_witness(const struct fix *fix, struct manner *mended,
-                                   const struct findings *findings)
-{
-    struct witness witness = {.fix = fix};
-    struct manner without = manner_make(mended->workspace, mended->seed, false);
-    words_add_owned(&without.environment, cli_format("%s=off", toggle_name(fix->id).text));
-    for (size_t next = 0; next < findings->failure_count && !witness.is_found;) {
-        struct deep_case cases[CASES_PER_JOB];
-        struct outcome outcomes[CASES_PER_JOB];
-        const size_t count = next_mended(findings, &next, cases);
-        for (size_t first = 0, done; first < count && !witness.is_found; first += done) {
-            done =
-                job_run(&without, &(struct job){.cases = cases + first, count - first}, outcomes);
-            for (size_t i = 0; i < done && !witness.is_found; i++) {
-                if (!is_failure(&outcomes[i]))
-                    continue;
-                witness.which = cases[first + i];
-                witness.outcome = case_run_alone(&without, &witness.which);
-                witness.is_found = is_failure(&witness.outcome) &&
-                                   case_run_alone(mended, &witness.which).fate == FATE_PASS;
-            }
-        }
-    }
-    manner_release(&without);
-    return witness;
-}
-
 static void find_witnesses(char *const *ids, struct manner *mended, struct findings *findings)
 {
-    for (; *ids && !signal_is_waiting(); ids++) {
-        fprintf(stderr, "looking for a case that needs %s\n", *ids);
-        findings->witnesses = cli_resize(findings->witnesses, (findings->witness_count + 1) *
-                                                                  sizeof *findings->witnesses);
-        findings->witnesses[findings->witness_count++] =
-            find_witness(cli_find_fix(*ids), mended, findings);
+    for (; *ids; ids++) {
+        const struct fix *fix = cli_find_fix(*ids);
+        size_t place = 0;
+        while (place < findings->witness_count && findings->witnesses[place].fix != fix)
+            place++;
+        if (place < findings->witness_count)
+            continue;
+        findings->witnesses =
+            cli_resize(findings->witnesses, ++findings->witness_count * sizeof(struct witness));
+        findings->witnesses[place] = (struct witness){.fix = fix};
     }
+    witnesses_find(findings->witnesses, findings->witness_count, mended, findings->failures,
+                   findings->failure_count);
 }
 
 static int explore(const struct deep_choices *choices, struct manners *manners)

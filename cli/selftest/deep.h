@@ -6,7 +6,7 @@
 struct deep_choices {
     unsigned seed, cases;
     unsigned ranks; /* or 0 for jobs of many sizes */
-    bool harms_only, as_json;
+    bool harms_only, shrinks, as_json;
     bool is_replay;
     struct deep_case replayed;
     char *const *ids;     /* fixes for which to find a case that needs them */

@@ -84,8 +84,7 @@ static double seconds_now(void)
 
 static struct ending launch(struct manner *manner, const struct job *job)
 {
-    /* A site that needs a longer limit on a job, for a slow file system say, needs one on a case.
-     */
+    /* A site that needs a longer limit on a job needs a longer one on a case too. */
     const unsigned limit = manner->workspace->limit_seconds;
     const unsigned patience = !job->is_patient ? 1 : limit > 60 ? limit / 15 : 4;
     struct words environment = {0};
@@ -186,11 +185,22 @@ static void read_journal(const struct workspace *workspace, const struct job *jo
     free(path);
 }
 
+/* Past rulers, empty lines and mpimend's own log. */
+static const char *first_complaint(const char *output)
+{
+    for (;;) {
+        output += strspn(output, "\n -=");
+        if (strncmp(output, "mpimend:", strlen("mpimend:")) != 0)
+            return output;
+        output += strcspn(output, "\n");
+    }
+}
+
 /* For a job that ended in a case, and whose ranks could not say why. */
 static void blame_ending(struct outcome *outcome, const struct ending *ending)
 {
     outcome->fate = ending->timed_out ? FATE_HANG : FATE_CRASH;
-    const char *said = ending->output + strspn(ending->output, "\n -=");
+    const char *said = first_complaint(ending->output);
     if (ending->timed_out)
         snprintf(outcome->detail, sizeof outcome->detail, "the job ran out of time");
     else
@@ -199,8 +209,7 @@ static void blame_ending(struct outcome *outcome, const struct ending *ending)
     make_plain(outcome->detail);
 }
 
-/* Bare, that is the launcher's or the site's limit. Mended, it is a failure to compare with that.
- */
+/* Bare, a job that does not start has met a limit of the site. Mended, it may be a harm. */
 static void blame_start(const struct manner *manner, const struct job *job,
                         struct outcome *outcomes)
 {

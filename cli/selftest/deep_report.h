@@ -2,20 +2,13 @@
 #pragma once
 
 #include "cli/selftest/deep.h"
+#include "cli/selftest/deep_witness.h"
 
 /* The cases of one call that have the same verdict. */
 struct kind {
     enum verdict verdict;
     unsigned count;
     struct trial sample;
-};
-
-/* A case that fails when this fix alone is off. */
-struct witness {
-    const struct fix *fix;
-    bool is_found;
-    struct deep_case which;
-    struct outcome outcome;
 };
 
 struct findings {

@@ -26,6 +26,7 @@ static const char usage[] =
     "  --cases N            how many (1000)\n"
     "  --ranks N            the size of every job (from 1 to 19, by turns)\n"
     "  --harms-only         run bare only what fails mended; status 1 then means a harm\n"
+    "  --no-shrink          do not look for smaller cases, which takes many jobs\n"
     "  --case CASE          replay one case of the table, and describe it\n"
     "  --json               print the results as JSON\n\n"
     "Exit status: 0 every fault found is mended, 1 one still fails or needs its toggle,\n"
@@ -264,6 +265,9 @@ static bool read_deep_option(struct deep_choices *deep, const struct option *opt
         return read_number(&deep->ranks, option->name, MOST_RANKS);
     case 'H':
         return deep->harms_only = true;
+    case 'W':
+        deep->shrinks = false;
+        return true;
     case 'J':
         return deep->as_json = true;
     default:
@@ -295,14 +299,21 @@ enum { GO_ON = -1 };
 static int read_options(int argc, char **argv, struct choices *choices, struct workspace *workspace)
 {
     /* The capital letters need --deep. */
-    static const struct option options[] = {
-        {"case", required_argument, NULL, 'C'},     {"cases", required_argument, NULL, 'N'},
-        {"cc", required_argument, NULL, 'c'},       {"deep", no_argument, NULL, 'e'},
-        {"dir", required_argument, NULL, 'd'},      {"harms-only", no_argument, NULL, 'H'},
-        {"help", no_argument, NULL, 'h'},           {"json", no_argument, NULL, 'J'},
-        {"launcher", required_argument, NULL, 'l'}, {"ranks", required_argument, NULL, 'R'},
-        {"seed", required_argument, NULL, 'S'},     {"timeout", required_argument, NULL, 't'},
-        {"verbose", no_argument, NULL, 'v'},        {0}};
+    static const struct option options[] = {{"case", required_argument, NULL, 'C'},
+                                            {"cases", required_argument, NULL, 'N'},
+                                            {"cc", required_argument, NULL, 'c'},
+                                            {"deep", no_argument, NULL, 'e'},
+                                            {"dir", required_argument, NULL, 'd'},
+                                            {"harms-only", no_argument, NULL, 'H'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {"json", no_argument, NULL, 'J'},
+                                            {"launcher", required_argument, NULL, 'l'},
+                                            {"no-shrink", no_argument, NULL, 'W'},
+                                            {"ranks", required_argument, NULL, 'R'},
+                                            {"seed", required_argument, NULL, 'S'},
+                                            {"timeout", required_argument, NULL, 't'},
+                                            {"verbose", no_argument, NULL, 'v'},
+                                            {0}};
     for (int option, index; (option = getopt_long(argc, argv, ":h", options, &index)) != -1;) {
         switch (option) {
         case 'c':
@@ -345,8 +356,10 @@ static int read_options(int argc, char **argv, struct choices *choices, struct w
 
 int command_selftest(int argc, char **argv)
 {
-    struct choices choices = {
-        .compiler = "mpicc", .launcher = "mpiexec", .folder = ".", .deep.seed = 1};
+    struct choices choices = {.compiler = "mpicc",
+                              .launcher = "mpiexec",
+                              .folder = ".",
+                              .deep = {.seed = 1, .shrinks = true}};
     struct workspace workspace = {.limit_seconds = 60};
     words_add(&choices.deep.command, program_invocation_name);
     words_add_split(&choices.deep.command, "selftest --deep");

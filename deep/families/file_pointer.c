@@ -43,8 +43,7 @@ static void get_byte_offset(const struct view *view)
            view_slot(view, view->team->rank, offset) * view->element->extent);
 }
 
-/* A rank's part of a large array may be of many gigabytes, though no test can afford to write it.
- */
+/* A rank's part of a large array may be many gigabytes, which no test can afford to write. */
 static void get_byte_offset_in_rows(const struct view *view)
 {
     const int size = view->element->extent, length = (1 << 28) / size, rows = 2 + roll("rows", 30);

@@ -111,8 +111,7 @@ static struct value any_value(const struct data *data, const struct element *ele
     return value;
 }
 
-/* No signed integer overflows, in whichever order the library works. Unsigned sums wrap, as in C.
- */
+/* No signed integer overflows, in any order of operands. Unsigned sums wrap, as in C. */
 static struct value operand(const struct data *data, const struct element *element, int contributor,
                             long index)
 {

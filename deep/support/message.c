@@ -75,6 +75,9 @@ void status_check_amount(const MPI_Status *status, const struct type *type, long
     if (!expect("the status's count", count,
                 elements % type->length ? MPI_UNDEFINED : elements / type->length))
         return;
+    /* MPICH often aborts in MPI_Get_elements, which would hide the rest of the case. */
+    if (roll("elements", 4))
+        return;
     /* The libraries disagree on whether a pair is one element or two. */
     for (int i = 0; i < type->motif->length; i++)
         if (type->motif->elements[i]->sort == SORT_PAIR)
