@@ -73,10 +73,10 @@ static double time_to_meet(MPI_Comm comm)
 {
     enum { MEETINGS = 4 };
     meet(comm, false, true);
-    const double start = MPI_Wtime();
+    const double start = processor_seconds();
     for (int i = 0; i < MEETINGS; i++)
         meet(comm, false, true);
-    return (MPI_Wtime() - start) / MEETINGS;
+    return (processor_seconds() - start) / MEETINGS;
 }
 
 static void run_case(uint64_t seed, const struct order *order)

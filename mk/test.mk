@@ -1,7 +1,8 @@
 # Tests, benchmarks and the demo. Each installs the packages that it lacks.
 
 unit_programs := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
-test_tools := $(BUILD)/tests/limit $(BUILD)/tests/witness $(BUILD)/tests/yield.so
+test_tools := $(BUILD)/tests/limit $(BUILD)/tests/witness $(BUILD)/tests/yield.so \
+              $(BUILD)/tests/one_session.so
 slow_folders := tests/apps/% tests/site/% tests/sweeps/%
 suites := $(filter-out $(slow_folders),$(sort $(wildcard tests/*/*.bats tests/fixes/*/*.bats)))
 lists = $(patsubst %,scripts/packages/%.txt,$(1))
@@ -50,7 +51,7 @@ demo: ## real faults, bare and mended, side by side
 $(BUILD)/tests/limit $(BUILD)/tests/witness: $(BUILD)/tests/%: tests/lib/%.c
 	@mkdir -p $(@D) && $(CC) -O1 -o $@ $<
 
-$(BUILD)/tests/yield.so: tests/lib/yield.c
+$(BUILD)/tests/yield.so $(BUILD)/tests/one_session.so: $(BUILD)/tests/%.so: tests/lib/%.c
 	@mkdir -p $(@D) && $(CC) -O1 -shared -fPIC -o $@ $< -ldl
 
 # An archive, so that a test links only the part of the command that it calls.

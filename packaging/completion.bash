@@ -30,7 +30,7 @@ _mpimend_values()
     --cc | --launcher) mapfile -t COMPREPLY < <(compgen -c -- "$cur") ;;
     --require) _mpimend_offer "$(_mpimend_ids "$1")" ;;
     --log) _filedir ;;
-    --timeout) ;;
+    --timeout | --seed | --cases | --ranks | --case) ;;
     *)
         $split || return 1
         _mpimend_offer "$("$1" "$2" --help 2>/dev/null |

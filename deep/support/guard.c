@@ -10,10 +10,10 @@
 static double allowed_seconds;
 static unsigned renewals;
 
-static double seconds_of(clockid_t clock)
+double processor_seconds(void)
 {
     struct timespec now;
-    clock_gettime(clock, &now);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
@@ -23,15 +23,15 @@ static void *watch(void *unused)
 {
     enum { TICK_MICROSECONDS = 50000, WALL_FACTOR = 25 };
     unsigned seen = 0;
-    double processor = seconds_of(CLOCK_PROCESS_CPUTIME_ID), wall = 0;
-    while (seconds_of(CLOCK_PROCESS_CPUTIME_ID) - processor < allowed_seconds &&
+    double processor = processor_seconds(), wall = 0;
+    while (processor_seconds() - processor < allowed_seconds &&
            wall < WALL_FACTOR * allowed_seconds) {
         usleep(TICK_MICROSECONDS);
         wall += TICK_MICROSECONDS / 1e6;
         const unsigned now = __atomic_load_n(&renewals, __ATOMIC_RELAXED);
         if (now != seen) {
             seen = now;
-            processor = seconds_of(CLOCK_PROCESS_CPUTIME_ID);
+            processor = processor_seconds();
             wall = 0;
         }
     }

@@ -3,7 +3,10 @@
 
 #include <mpi.h>
 
-/* `round_trip` is what the ranks take to meet once, in seconds. */
+/* That this process has used. */
+double processor_seconds(void);
+
+/* `round_trip` is the processor time that it takes to meet the other ranks once. */
 void guard_start(int patience, double round_trip);
 
 /* Gives the next case, or the next round of a case, its full time. */

@@ -9,7 +9,7 @@ deep() {
         settings+=("$1")
         shift
     done
-    env "$(preload)" "${settings[@]}" "$MPIMEND" selftest --deep --cc "${compiler[*]}" \
+    env "$(preload "$BUILD/tests/one_session.so")" "${settings[@]}" "$MPIMEND" selftest --deep --cc "${compiler[*]}" \
         --launcher "${LAUNCHER[*]}" "$@"
 }
 

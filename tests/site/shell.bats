@@ -61,6 +61,7 @@ offers() {
     offers 'mpimend scan pro' program
     offers 'mpimend list reduce-in' reduce-in-place
     offers 'mpimend selftest --l' --launcher
+    offers 'mpimend selftest --deep --ca' --case --cases
     offers 'mpimend run --log' --log= --log-format=
     offers 'mpimend run --check=' off on collective
     offers 'mpimend run --fix-reduce-in' --fix-reduce-in-place=
