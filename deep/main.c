@@ -98,6 +98,7 @@ static void run_case(uint64_t seed, const struct order *order)
 
 int main(int argc, char **argv)
 {
+    enum { SECONDS_TO_FINALIZE = 2 };
     const uint64_t seed = (uint64_t)number_in("DEEP_SEED");
     const char *list = variable("DEEP_CASES");
     struct order order;
@@ -121,9 +122,10 @@ int main(int argc, char **argv)
         journal_turn_to(place);
         run_case(seed, &order);
         goes_on = meet(meetings, true, MPI_Wtime() < deadline);
-        guard_renew();
+        guard_reset();
     }
     journal_turn_to(-1);
+    guard_allow(SECONDS_TO_FINALIZE);
     MPI_Comm_free(&meetings);
     return MPI_Finalize();
 }

@@ -54,6 +54,8 @@ static void run_all(const struct deep_choices *choices, struct manners *manners,
         while (count < CASES_PER_JOB && done < choices->cases)
             trials[count++] = (struct trial){.which = case_numbered(done++, choices->ranks)};
         trials_run(manners, trials, count, choices->harms_only);
+        witnesses_find(findings->witnesses, findings->witness_count, &manners->mended, trials,
+                       count);
         if (signal_is_waiting())
             return;
         for (size_t i = 0; i < count; i++)
@@ -89,7 +91,7 @@ static void shrink_kinds(const struct deep_choices *choices, struct manners *man
     }
 }
 
-static void find_witnesses(char *const *ids, struct manner *mended, struct findings *findings)
+static void list_witnesses(char *const *ids, struct findings *findings)
 {
     for (; *ids; ids++) {
         const struct fix *fix = cli_find_fix(*ids);
@@ -102,16 +104,14 @@ static void find_witnesses(char *const *ids, struct manner *mended, struct findi
             cli_resize(findings->witnesses, ++findings->witness_count * sizeof(struct witness));
         findings->witnesses[place] = (struct witness){.fix = fix};
     }
-    witnesses_find(findings->witnesses, findings->witness_count, mended, findings->failures,
-                   findings->failure_count);
 }
 
 static int explore(const struct deep_choices *choices, struct manners *manners)
 {
     struct findings findings = {.not_run = json_object()};
+    list_witnesses(choices->ids, &findings);
     run_all(choices, manners, &findings);
     shrink_kinds(choices, manners, &findings);
-    find_witnesses(choices->ids, &manners->mended, &findings);
     if (!signal_is_waiting())
         report_findings(choices, &findings);
     free(findings.failures);

@@ -86,7 +86,7 @@ static struct ending launch(struct manner *manner, const struct job *job)
 {
     /* A site that needs a longer limit on a job needs a longer one on a case too. */
     const unsigned limit = manner->workspace->limit_seconds;
-    const unsigned patience = !job->is_patient ? 1 : limit > 60 ? limit / 15 : 4;
+    const unsigned patience = (limit > 60 ? limit / 60 : 1) * (job->is_patient ? 4 : 1);
     struct words environment = {0};
     words_add_all(&environment, &manner->environment);
     words_add_owned(&environment, cli_format("DEEP_SEED=%u", manner->seed));

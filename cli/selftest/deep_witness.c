@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 struct search {
-    struct manner *mended;
+    const struct manner *mended;
     struct witness **open; /* those not found yet */
     size_t open_count;
 };
@@ -37,7 +37,15 @@ static bool question(struct search *search, const struct deep_case *which)
         count = is_failure(&outcome) ? half : count - half;
     }
     run_without(search, first, 1, &job, &outcome);
-    if (!is_failure(&outcome) || case_run_alone(search->mended, which).fate != FATE_PASS)
+    if (!is_failure(&outcome))
+        return false;
+    /* A race may have failed by chance, and a slow case may have looked hung. */
+    const struct job patient = {.cases = which, 1, .is_patient = true};
+    run_without(search, first, 0, &patient, &outcome);
+    if (outcome.fate != FATE_PASS)
+        return false;
+    run_without(search, first, 1, &patient, &outcome);
+    if (!is_failure(&outcome))
         return false;
 
     struct witness *witness = search->open[first];
@@ -62,21 +70,20 @@ static void search_job(struct search *search, const struct deep_case *cases, siz
     }
 }
 
-void witnesses_find(struct witness *witnesses, size_t count, struct manner *mended,
+void witnesses_find(struct witness *witnesses, size_t count, const struct manner *mended,
                     const struct trial *trials, size_t trial_count)
 {
-    struct search search = {mended, cli_allocate((count + 1) * sizeof(struct witness *)), count};
+    struct search search = {mended, cli_allocate((count + 1) * sizeof(struct witness *)), 0};
     for (size_t i = 0; i < count; i++)
-        search.open[i] = &witnesses[i];
+        if (!witnesses[i].is_found)
+            search.open[search.open_count++] = &witnesses[i];
 
-    for (size_t next = 0; next < trial_count;) {
-        const unsigned job = trials[next].which.number / CASES_PER_JOB;
-        struct deep_case cases[CASES_PER_JOB];
-        size_t chosen = 0;
-        for (; next < trial_count && trials[next].which.number / CASES_PER_JOB == job; next++)
-            if (trial_verdict(&trials[next]) == VERDICT_MENDED)
-                cases[chosen++] = trials[next].which;
-        search_job(&search, cases, chosen);
-    }
+    /* With --harms-only, these have not been run bare. */
+    struct deep_case cases[CASES_PER_JOB];
+    size_t chosen = 0;
+    for (const struct trial *trial = trials; trial < trials + trial_count; trial++)
+        if (trial->mended.fate == FATE_PASS && trial->bare.fate != FATE_PASS)
+            cases[chosen++] = trial->which;
+    search_job(&search, cases, chosen);
     free(search.open);
 }

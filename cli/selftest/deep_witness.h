@@ -11,6 +11,6 @@ struct witness {
     struct outcome outcome;
 };
 
-/* Looks among the mended trials, which are in the order of their numbers. */
-void witnesses_find(struct witness *witnesses, size_t count, struct manner *mended,
+/* Looks among the trials of one job, for the witnesses that are not found yet. */
+void witnesses_find(struct witness *witnesses, size_t count, const struct manner *mended,
                     const struct trial *trials, size_t trial_count);

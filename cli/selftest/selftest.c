@@ -286,8 +286,6 @@ static bool are_compatible(const struct choices *choices)
     else if (deep->is_replay && (deep->cases || deep->ranks || deep->harms_only || *choices->ids))
         cli_usage_error("selftest",
                         "--case does not go with --cases, --ranks, --harms-only or IDs");
-    else if (deep->harms_only && *choices->ids)
-        cli_usage_error("selftest", "--harms-only does not go with IDs");
     else
         return true;
     return false;

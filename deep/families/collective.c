@@ -1,6 +1,7 @@
 /* The collectives that move data. */
 #include "deep/families/families.h"
 #include "deep/support/exchange.h"
+#include "deep/support/guard.h"
 #include "deep/support/rounds.h"
 #include "deep/support/team.h"
 
@@ -161,8 +162,10 @@ static int draw_amount(const struct motif *motif)
 {
     enum { MATRIX_CELLS = 32768 };
     /* MPI_Alltoallw is what transposes a large matrix. */
-    if (drawn->layout == LAYOUT_TYPED && roll("matrix", 2) && draws(FEATURE_SIZE, 45))
+    if (drawn->layout == LAYOUT_TYPED && roll("matrix", 2) && draws(FEATURE_SIZE, 45)) {
+        guard_allow(SECONDS_FOR_LARGE_DATA);
         return MATRIX_CELLS / world_size / 4 * 4;
+    }
     return amount_draw(motif, drawn->pattern == BCAST ? 1 : world_size, 30);
 }
 

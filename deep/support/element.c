@@ -1,5 +1,7 @@
 #include "deep/support/element.h"
 
+#include "deep/support/guard.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -216,6 +218,7 @@ int amount_draw(const struct motif *motif, int blocks, int percent_large)
     if (!draws(FEATURE_SIZE, percent_large))
         return PICK("amount", small);
 
+    guard_allow(SECONDS_FOR_LARGE_DATA);
     int bytes = PICK("threshold", thresholds);
     bytes += bytes / 8 * (roll("side", 5) - 1);
     if (bytes > MOST_BYTES / blocks)

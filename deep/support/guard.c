@@ -7,7 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
-static double allowed_seconds;
+static double least_seconds;
+static int patience, extra_milliseconds;
 static unsigned renewals;
 
 double processor_seconds(void)
@@ -17,31 +18,49 @@ double processor_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+static double allowed_seconds(void)
+{
+    return patience *
+           (least_seconds + __atomic_load_n(&extra_milliseconds, __ATOMIC_SEQ_CST) / 1e3);
+}
+
 /* A rank that waits spins. So its own processor time tells a hang from a busy machine, which the
  * clock on the wall cannot. That clock is only for the hang in which every rank sleeps. */
 static void *watch(void *unused)
 {
-    enum { TICK_MICROSECONDS = 50000, WALL_FACTOR = 25 };
+    enum { TICK_MICROSECONDS = 25000, WALL_FACTOR = 50 };
     unsigned seen = 0;
-    double processor = processor_seconds(), wall = 0;
-    while (processor_seconds() - processor < allowed_seconds &&
-           wall < WALL_FACTOR * allowed_seconds) {
+    double processor = processor_seconds(), wall = 0, allowed;
+    do {
         usleep(TICK_MICROSECONDS);
         wall += TICK_MICROSECONDS / 1e6;
-        const unsigned now = __atomic_load_n(&renewals, __ATOMIC_RELAXED);
+        allowed = allowed_seconds();
+        const unsigned now = __atomic_load_n(&renewals, __ATOMIC_SEQ_CST);
         if (now != seen) {
             seen = now;
             processor = processor_seconds();
             wall = 0;
         }
-    }
+    } while (processor_seconds() - processor < allowed && wall < WALL_FACTOR * allowed);
     journal_give_up(ENTRY_HANG, "it does not finish");
     return unused;
 }
 
 void guard_renew(void)
 {
-    __atomic_add_fetch(&renewals, 1, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&renewals, 1, __ATOMIC_SEQ_CST);
+}
+
+void guard_allow(double seconds)
+{
+    guard_renew();
+    __atomic_add_fetch(&extra_milliseconds, (int)(seconds * 1e3), __ATOMIC_SEQ_CST);
+}
+
+void guard_reset(void)
+{
+    guard_renew();
+    __atomic_store_n(&extra_milliseconds, 0, __ATOMIC_SEQ_CST);
 }
 
 static void on_signal(int number)
@@ -116,13 +135,14 @@ static void catch_errors(void)
     MPI_Errhandler_free(&handler);
 }
 
-void guard_start(int patience, double round_trip)
+void guard_start(int factor, double round_trip)
 {
     catch_signals();
     catch_errors();
 
     /* Where ranks share cores and never yield, each message costs a time slice. */
-    allowed_seconds = patience * (0.4 + 200 * round_trip);
+    least_seconds = 0.1 + 200 * round_trip;
+    patience = factor;
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, watch, NULL) != 0)
         journal_give_up(ENTRY_LACKS, "a thread");

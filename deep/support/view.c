@@ -76,6 +76,11 @@ static MPI_Info hints_draw(bool is_collective)
 void view_open(struct view *view, long slots, struct data data, bool is_writable,
                bool is_collective)
 {
+    /* The time that opening takes shows how slow the file system is. */
+    enum { SECONDS_TO_OPEN = 1, SLACK = 10 };
+    const double start = processor_seconds();
+    guard_allow(SECONDS_TO_OPEN);
+
     /* No name is used twice in a folder, since NFS remembers what a name has meant. */
     const struct team *team = view->team;
     long id = getpid();
@@ -91,6 +96,7 @@ void view_open(struct view *view, long slots, struct data data, bool is_writable
     journal_blame("MPI_File_open");
     const int result = MPI_File_open(team->comm, view->path, mode, info, &view->file);
     guard_file(result, view->file);
+    guard_allow(SLACK * (processor_seconds() - start) - SECONDS_TO_OPEN);
     journal_blame("MPI_File_set_view");
     if (draws(FEATURE_HINTS, 30) && roll("own hints", 2)) {
         tell("MPI_File_set_view gets the result of MPI_File_get_info");

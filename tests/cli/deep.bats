@@ -49,20 +49,23 @@ json() {
 }
 
 @test "a real fault is mended, traced to its fix, shrunk, and replayed by the printed command" {
+    need_stack debian-openmpi
     mkdir "a 'folder'"
-    run --separate-stderr deep --dir "a 'folder'" --ranks 2 --cases 5 win-unaligned-base pack-bottom
+    run --separate-stderr deep --dir "a 'folder'" --ranks 2 --cases 10 file-seek-end topology-map
     assert_status 0
-    assert_contains 'MPICH 4.0.2 (ch4:ucx): 5 cases of seed 1'
-    assert_contains ' 0 still failing, 0 harmed, 0 not run'
-    grep -Eq '^win-unaligned-base +is needed by case ' <<<"$output" || fail 'wanted a witness'
-    grep -Eq '^pack-bottom +is needed by none ' <<<"$output" || fail 'wanted no witness'
+    assert_contains 'Open MPI 4.1.4: 10 cases of seed 1'
+    assert_contains ' 1 mended, 0 still failing, 0 harmed'
+    grep -Eq '^file-seek-end +is needed by case 9\.2 ' <<<"$output" || fail 'wanted a witness'
+    grep -Eq '^topology-map +is needed by none ' <<<"$output" || fail 'wanted no witness'
+    grep -Eq '^mended +1 +MPI_File_seek_shared +wrong result +9\.2\.[0-9a-f]+ +end of file' <<<"$output" ||
+        fail 'wanted a small case'
     # shellcheck disable=SC2154 # `run` sets it
-    [[ $stderr == *'[5/5] '*'shrinking MPI_'* ]] || fail 'wanted progress'
+    [[ $stderr == *'[10/10] '*'shrinking MPI_File_seek_shared'* ]] || fail 'wanted progress'
 
     run sh -c "$(grep -e ' --case ' <<<"$output")"
     assert_status 0
-    assert_contains 'on 2 ranks, where'
-    assert_contains '- the window is from MPI_Win_'
+    assert_contains 'MPI_File_seek_shared on 2 ranks, where'
+    assert_contains 'from MPI_SEEK_END'
     assert_contains 'Mended: pass'
     assert_contains 'The case is mended.'
     rmdir "a 'folder'"
@@ -103,7 +106,6 @@ json() {
         refuses "--case takes a case of the table, such as 17.2.a0, not $name" deep --case "$name"
     done
     refuses '--case does not go with --cases' deep --case 1.2 --cases 3
-    refuses '--harms-only does not go with IDs' deep --harms-only reduce-in-place
     rm -r tree/share/mpimend/deep/{families,support}/*.c
     refuses 'did not build the generator' deep
     assert_equal "$(find . -name 'mpimend-selftest.*')" ''
