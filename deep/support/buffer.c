@@ -49,7 +49,7 @@ static int arrange(const struct buffer_wish *wish, struct dice *dice, const int 
 static void lay_out_one_type(const struct buffer_wish *wish, struct type_wish *type_wish, int depth,
                              bool in_columns, struct block *blocks)
 {
-    enum { LONG_ROW_BYTES = 1 << 23 };
+    enum { LONGEST_ROW_BYTES = 1 << 22 };
     struct dice *dice = &type_wish->dice;
     const bool has_long_rows =
         in_columns && wish->layout == LAYOUT_TYPED && wish->amount % 2 == 0 && wish->amount > 1000;
@@ -60,7 +60,9 @@ static void lay_out_one_type(const struct buffer_wish *wish, struct type_wish *t
 
     struct dice own = {mix(dice->state, 1)}; /* so that the type does not depend on the blocks */
     const int items = arrange(wish, &own, counts, starts);
-    const int pitch = items + 1 + (has_long_rows ? LONG_ROW_BYTES / wish->motif->size : 0);
+    /* With long rows, the count times the true extent is more than an int can hold. */
+    const int pitch =
+        items + 1 + (has_long_rows ? roll("row", LONGEST_ROW_BYTES) / wish->motif->size : 0);
     const struct type *type =
         in_columns ? type_column(type_wish, motifs, pitch) : type_draw(type_wish, motifs, depth);
     for (int i = 0; i < wish->blocks; i++)
