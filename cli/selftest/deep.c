@@ -81,8 +81,9 @@ static int compare_kinds(const void *one, const void *other)
 static void shrink_kinds(const struct deep_choices *choices, struct manners *manners,
                          struct findings *findings)
 {
-    if (findings->kind_count)
-        qsort(findings->kinds, findings->kind_count, sizeof *findings->kinds, compare_kinds);
+    if (!findings->kinds)
+        return;
+    qsort(findings->kinds, findings->kind_count, sizeof *findings->kinds, compare_kinds);
     const size_t shown = choices->shrinks ? report_kinds_shown(choices, findings) : 0;
     for (size_t i = 0; i < shown && !signal_is_waiting(); i++) {
         struct trial *sample = &findings->kinds[i].sample;

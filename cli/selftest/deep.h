@@ -1,18 +1,8 @@
 /* mpimend selftest --deep: random correct programs, bare and mended. deep/ has their generator. */
 #pragma once
 
-#include "cli/selftest/deep_job.h"
-
-struct deep_choices {
-    unsigned seed, cases;
-    unsigned ranks; /* or 0 for jobs of many sizes */
-    bool harms_only, shrinks, as_json;
-    bool is_replay;
-    struct deep_case replayed;
-    char *const *ids;     /* fixes for which to find a case that needs them */
-    struct words command; /* how a replay's command line starts */
-    const char *stack;    /* the MPI's name and release */
-};
+#include "cli/selftest/deep_choices.h"
+#include "cli/selftest/workspace.h"
 
 /* Returns the exit status. */
 int deep_selftest(const struct deep_choices *choices, struct workspace *workspace);

@@ -1,7 +1,7 @@
 /* What a deep selftest has found, as text and as JSON. */
 #pragma once
 
-#include "cli/selftest/deep.h"
+#include "cli/selftest/deep_choices.h"
 #include "cli/selftest/deep_witness.h"
 
 /* The cases of one call that have the same verdict. */

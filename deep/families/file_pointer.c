@@ -26,7 +26,8 @@ static void seek(const struct view *view, bool is_shared, long offset, int whenc
 static void seek_about(const struct view *view, bool is_shared, long slots)
 {
     const long first = roll("first", 50), step = roll("step", 20) - first / 2;
-    const long end = view_end(view, slots), back = roll("back", 2) * roll("how far", (int)end + 1);
+    const long end = view_end(view, slots),
+               back = roll("back", 2) ? roll("how far", (int)end + 1) : 0;
     seek(view, is_shared, first, MPI_SEEK_SET, first);
     seek(view, is_shared, step, MPI_SEEK_CUR, first + step);
     if (draws(FEATURE_PAST_END, 70))

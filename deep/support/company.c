@@ -6,6 +6,7 @@
 
 #include <mpi.h>
 #include <pthread.h>
+#include <string.h>
 
 enum guest { NOBODY, SUM, DUPLICATE, CROSSED_DUPLICATE, MESSAGE, FREED_REQUEST };
 
@@ -25,18 +26,20 @@ static int sum_of_ranks(void)
     return world_size * (world_size - 1) / 2;
 }
 
-static void *work_beside(void *unused)
+static void *work_beside(void *room)
 {
     enum { ROUNDS = 4 };
+    int *ranks = room;
     for (int round = 0; round < ROUNDS; round++) {
-        int sum = -1, ranks[world_size];
+        int sum = -1;
+        memset(ranks, -1, (size_t)world_size * sizeof *ranks);
         MPI_Allreduce(&world_rank, &sum, 1, MPI_INT, MPI_SUM, company.thread_comm);
         expect("the second thread's sum", sum, sum_of_ranks());
         MPI_Gather(&world_rank, 1, MPI_INT, ranks, 1, MPI_INT, 0, company.thread_comm);
         for (int i = 0; world_rank == 0 && i < world_size; i++)
             expect("a rank that the second thread gathered", ranks[i], i);
     }
-    return unused;
+    return NULL;
 }
 
 static void start_thread(void)
@@ -47,7 +50,7 @@ static void start_thread(void)
         return;
     tell("a second thread calls MPI_Allreduce and MPI_Gather on a communicator of its own");
     MPI_Comm_dup(MPI_COMM_WORLD, &company.thread_comm);
-    if (pthread_create(&company.thread, NULL, work_beside, NULL) != 0)
+    if (pthread_create(&company.thread, NULL, work_beside, NEW(int, world_size)) != 0)
         journal_give_up(ENTRY_LACKS, "a thread");
     company.has_thread = true;
 }

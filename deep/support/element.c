@@ -5,28 +5,15 @@
 #include <float.h>
 #include <string.h>
 
-#define PART(type, offset)                                   \
-    {                                                        \
-        offset, sizeof(type), (type)0.5 > 0 && (type)0.5 < 1 \
-    }
-#define ONE(handle, sort, type, external)                                 \
-#handle, handle, SORT_##sort, sizeof(type), _Alignof(type), external, \
-    {                                                                     \
-        PART(type, 0)                                                     \
-    }
-#define TWO(handle, sort, one, other, external)                                              \
-#handle, handle, SORT_##sort, sizeof(struct {                                            \
-        one a;                                                                               \
-        other b;                                                                             \
-    }),                                                                                      \
-        _Alignof(struct {                                                                    \
-            one a;                                                                           \
-            other b;                                                                         \
-        }),                                                                                  \
-        external,                                                                            \
-    {                                                                                        \
-        PART(one, 0), PART(other, sizeof(one) > sizeof(other) ? sizeof(one) : sizeof(other)) \
-    }
+// clang-format off
+#define PART(type, offset) {offset, sizeof(type), (type)0.5 > 0 && (type)0.5 < 1}
+#define ONE(handle, sort, type, external) \
+    #handle, handle, SORT_##sort, sizeof(type), _Alignof(type), external, {PART(type, 0)}
+#define BOTH(one, other) struct { one first; other second; }
+#define TWO(handle, sort, one, other, external) \
+    #handle, handle, SORT_##sort, sizeof(BOTH(one, other)), _Alignof(BOTH(one, other)), external, \
+    {PART(one, 0), PART(other, offsetof(BOTH(one, other), second))}
+// clang-format on
 
 /* Open MPI's header lacks these if it was built without Fortran. They keep their rows, so that a
  * seed draws the same cases there. */

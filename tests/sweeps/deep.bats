@@ -7,7 +7,7 @@ unharmed() {
     need_stack "$1"
     run --separate-stderr "${@:3}" --seed "$BATS_TEST_NUMBER" --cases "$2" --harms-only --json
     assert_status 0
-    jq -e '.counts.harmed == 0 and .counts.right > .cases * 2 / 3' <<<"$output" ||
+    jq -e '.counts.harmed + .mended.bad_endings == 0 and .counts.right > .cases * 2 / 3' <<<"$output" ||
         fail 'wanted no harm, and most cases right'
 }
 
