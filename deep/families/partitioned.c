@@ -73,6 +73,8 @@ void partitioned_case(void)
     const struct motif *motif = motif_draw(SORT_ANY);
     if (!case_announce("MPI_Psend_init"))
         return;
+    /* No library that we know takes MPI_PROC_NULL here. The standard allows it wherever a call
+     * needs a source or a destination, and forbids only the wildcards for partitions. */
     const struct route route = route_draw(motif, true);
     MPI_4(run)(&route);
 }
