@@ -109,7 +109,7 @@ static void see_off(enum guest guest)
     if (guest == MESSAGE)
         MPI_Isend(&world_rank, 1, MPI_INT, (world_rank + 1) % world_size, 0, company.parent,
                   &company.requests[1]);
-    MPI_Waitall(2, company.requests, MPI_STATUSES_IGNORE);
+    MPI_Waitall(2, company.requests, (MPI_Status[2]){{0}});
 
     if (guest == DUPLICATE || guest == CROSSED_DUPLICATE) {
         MPI_Allreduce(&world_rank, &company.number, 1, MPI_INT, MPI_SUM, company.duplicate);
