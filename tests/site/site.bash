@@ -36,4 +36,5 @@ assert_tree_works() {
     assert_status 0
     assert_contains "$1/share/mpimend/faults/reduce_in_place.c"
     assert_contains "LD_PRELOAD=$1/lib/libmpimend.so"
+    diff -r "$ROOT/deep" "$1/share/mpimend/deep" || fail "wanted the deep selftest's sources"
 }
