@@ -2,10 +2,14 @@
 load ../lib/test
 load ../lib/deep
 
+setup_file() {
+    (cd "$ROOT" && BUILD=$BUILD PREFIX=$BATS_FILE_TMPDIR/tree scripts/install >/dev/null)
+}
+
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     need_stack debian-mpich
-    (cd "$ROOT" && BUILD=$BUILD PREFIX=$BATS_TEST_TMPDIR/tree scripts/install >/dev/null)
+    cp -r "$BATS_FILE_TMPDIR/tree" .
     MPIMEND=$PWD/tree/bin/mpimend
 }
 
@@ -40,12 +44,12 @@ json() {
 
 @test "a crash costs one case, and what fails only with the library is harmed" {
     cp "$(saboteur)" tree/lib/libmpimend.so
-    run --separate-stderr deep --ranks 1 --cases 24 --harms-only --json
+    run --separate-stderr deep --ranks 1 --cases 24 --harms-only --no-shrink --json
     assert_status 1
     assert_equal "$(json '.counts | add')" 24
     assert_equal "$(json '.counts | .harmed == 1 and .not_run == 0 and .right > 18')" true
     assert_equal "$(json '.kinds[] | "\(.verdict) \(.call) \(.case) \(.bare.result) \(.mended.result)"')" \
-        'harmed MPI_Scatter 21.1.0 pass crash'
+        'harmed MPI_Scatter 21.1 pass crash'
 }
 
 @test "a real fault is mended, traced to its fix, shrunk, and replayed by the printed command" {
