@@ -8,8 +8,8 @@ source "$ROOT/tests/lib/deep.bash"
 
 # Some jobs have more ranks than there are cores.
 export SPIN='' OMPI_MCA_mpi_yield_when_idle=1
-# The default sizes, through one full turn.
-sizes=(2 3 4 1 2 5 16 2 4 3 2 7 3)
+# The jobs of a default run.
+sizes=(2 3 4 1 2 5 16 2 4 3)
 
 # time_job NUMBER: prints how many cases passed, and in how many seconds.
 time_job() {
@@ -18,8 +18,8 @@ time_job() {
         - [.failures[].case | split(".")[0] | tonumber] | map("\(.):0") | join(",")' <<<"$report")
     rm -f journal.*
     start=$EPOCHREALTIME
-    bare "${sizes[$1]}" DEEP_SEED=1 DEEP_SECONDS=600 DEEP_PATIENCE=4 DEEP_TELL=0 "DEEP_CASES=$cases" \
-        "$generator" >/dev/null 2>&1 || true
+    LD_PRELOAD=$BUILD/tests/one_session.so bare "${sizes[$1]}" DEEP_SEED=1 DEEP_SECONDS=600 DEEP_PATIENCE=4 \
+        DEEP_TELL=0 "DEEP_CASES=$cases" "$generator" >/dev/null 2>&1 || true
     awk -v start="$start" -v end="$EPOCHREALTIME" '$2 == "e" { ended++ } $2 ~ /^[lHWEC]$/ { left[$1] }
         END { for (place in left) ended--; print ended, end - start }' journal.*
 }
