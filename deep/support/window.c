@@ -40,6 +40,16 @@ static void attach(struct window *window)
     window->displacement = addresses[window->target];
 }
 
+/* Over a part of an array, such a window has a base that is less aligned than malloc's. */
+static void create(struct window *window, int unit)
+{
+    const int skipped = roll("skipped", 4) * unit;
+    tell("its base is %d bytes past a multiple of 16", skipped % 16);
+    MPI_Win_create(window->buffer->bytes + skipped, (MPI_Aint)window->buffer->size - skipped, unit,
+                   MPI_INFO_NULL, window->team->comm, &window->handle);
+    window->displacement -= skipped / unit;
+}
+
 void window_open(struct window *window)
 {
     static const char *const makers[] = {"MPI_Win_create", "MPI_Win_allocate",
@@ -61,7 +71,7 @@ void window_open(struct window *window)
 
     journal_blame(makers[window->kind]);
     if (window->kind == WINDOW_CREATED)
-        MPI_Win_create(window->buffer->bytes, size, unit, MPI_INFO_NULL, comm, &window->handle);
+        create(window, unit);
     else if (window->kind == WINDOW_ALLOCATED)
         MPI_Win_allocate(size, unit, MPI_INFO_NULL, comm, &memory, &window->handle);
     else if (window->kind == WINDOW_SHARED)
