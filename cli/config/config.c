@@ -4,6 +4,8 @@
 #include "shim/catalogue/registry.h"
 #include "shim/settings/site_file.h"
 
+#include <dirent.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -24,6 +26,25 @@ static void print_setting(const char *name, const struct setting_value *value, c
     free(assignment);
 }
 
+static void print_records(enum record_owner owner)
+{
+    struct job_text folder = stack_record_path(owner, "");
+    struct dirent **entries = NULL;
+    *basename(folder.text) = '\0';
+    const int count = scandir(folder.text, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        char *path = cli_format("%s%s", folder.text, entries[i]->d_name);
+        struct stack_record *record =
+            fnmatch("mpimend-*.record", entries[i]->d_name, 0) == 0 ? stack_record_read(path) : NULL;
+        if (record)
+            printf("# record: %s, for %s\n", path, record->library);
+        free(record);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
 int command_config(int argc, char **argv)
 {
     bool all = false;
@@ -36,6 +57,8 @@ int command_config(int argc, char **argv)
     }
     const struct job_text site = site_file_path();
     printf("# site file: %s%s\n", site.text, access(site.text, F_OK) == 0 ? "" : " (not there)");
+    for (enum record_owner owner = 0; owner < RECORD_OWNERS; owner++)
+        print_records(owner);
     for (const struct setting *row = setting_rows; row->name[0]; row++) {
         const bool is_log = strcmp(row->name, "MPIMEND_LOG") == 0;
         print_setting(row->name, setting_value_of(row), is_log ? settings()->log : row->choices[0]);

@@ -41,6 +41,19 @@ static const struct syntax {
             " genv env ",
             " configfile ",
         },
+    [LAUNCHER_INTEL] =
+        {
+            " genvnone genvall envnone envall l prepend-rank prepend-timestamp enable-x disable-x v "
+            "verbose disable-auto-cleanup disable-hostname-propagation print-all-exitcodes "
+            "print-rank-map prot rr nolocal silent-abort ordered-output aps mps ",
+            " n np ppn perhost grr f hostfile machinefile machine host hosts hosts-group genvlist "
+            "envlist genvexcl envexcl wdir gwdir path gpath umask gumask launcher launcher-exec "
+            "bootstrap bootstrap-exec bootstrap-exec-args rmk binding cpu-bind iface localhost "
+            "nameserver usize s tune branch-count pmi-connect prepend-pattern outfile-pattern "
+            "errfile-pattern ",
+            " genv env ",
+            " configfile gdb gdb-args gtool gtoolfile trace check_mpi ",
+        },
     [LAUNCHER_SLURM] =
         {
             " l label u unbuffered O overcommit s oversubscribe exclusive exact overlap pty Q "
@@ -98,25 +111,47 @@ static enum launcher launcher_at(const char *path)
     const char *name = basename(path);
     if (listed(" orterun prterun ", name, strlen(name)))
         return LAUNCHER_OPEN_MPI;
-    if (strcmp(name, "mpiexec.hydra") == 0)
-        return LAUNCHER_HYDRA;
+    if (strcmp(name, "aprun") == 0)
+        return LAUNCHER_FORWARDING;
     if (strcmp(name, "srun") == 0)
         return LAUNCHER_SLURM;
     if (!listed(" mpirun mpiexec oshrun shmemrun ", name, strcspn(name, ".")))
         return LAUNCHER_NONE;
     if (has_sibling(path, "ompi_info"))
         return LAUNCHER_OPEN_MPI;
+    if (has_sibling(path, "palstat")) /* Cray's PALS */
+        return LAUNCHER_FORWARDING;
+    if (has_sibling(path, "hydra_bstrap_proxy"))
+        return LAUNCHER_INTEL;
     return has_sibling(path, "mpiexec.hydra") ? LAUNCHER_HYDRA : LAUNCHER_NONE;
 }
 
-enum launcher launcher_of(const char *name)
+enum launcher launcher_of(char *const *argv)
 {
-    char *path = program_path(name);
+    if (strcmp(basename(argv[0]), "flux") == 0)
+        return argv[1] && strcmp(argv[1], "run") == 0 ? LAUNCHER_FORWARDING : LAUNCHER_NONE;
+    char *path = program_path(argv[0]);
     char *real = path ? realpath(path, NULL) : NULL;
     const enum launcher launcher = real ? launcher_at(real) : LAUNCHER_NONE;
     free(path);
     free(real);
     return launcher;
+}
+
+const char *launcher_find_filter(char *const *argv)
+{
+    static const char filters[] = " envnone genvnone envlist genvlist configfile procinfo-file "
+                                  "env-remove env-file ";
+    for (char *const *word = argv + 1; *word; word++) {
+        const char *name = *word + strspn(*word, "-");
+        const bool is_rule = strncmp(*word, "--env=-", strlen("--env=-")) == 0 ||
+                             strncmp(*word, "--env=^", strlen("--env=^")) == 0 ||
+                             (strcmp(word[-1], "--env") == 0 && strchr("-^", **word));
+        if ((name != *word && listed(filters, name, strcspn(name, "="))) || is_rule ||
+            strstr(*word, "LD_PRELOAD") || strstr(*word, "MPIMEND_"))
+            return *word;
+    }
+    return NULL;
 }
 
 /* How many words follow an option, or -1 if we cannot tell. */
@@ -129,7 +164,7 @@ static int words_after(enum launcher launcher, const char *option, const char *f
         return -1;
     if (listed(syntax->with_two, name, length)) {
         /* Hydra takes NAME=VALUE as one word too. */
-        const bool joined = launcher == LAUNCHER_HYDRA && following && strchr(following, '=');
+        const bool joined = (launcher == LAUNCHER_HYDRA || launcher == LAUNCHER_INTEL) && following && strchr(following, '=');
         return name[length] || joined ? 1 : 2;
     }
     if (name[length] || listed(syntax->alone, name, length))

@@ -42,8 +42,8 @@ static void print_option(const struct setting *setting)
 static void print_usage(void)
 {
     puts("usage: mpimend run [OPTION...] PROGRAM [ARGUMENT...]\n\n"
-         "Start a program with the preload added. If it is Open MPI's or MPICH's launcher, or\n"
-         "srun, every rank gets the preload and the settings, and MPIMEND_ALL_RANKS is on.\n"
+         "Start a program with the preload added. If it is a launcher that mpimend knows,\n"
+         "every rank gets the preload and the settings, and MPIMEND_ALL_RANKS is on.\n"
          "time, timeout, env, nice and the like may stand before the launcher.\n"
          "Each option sets the MPIMEND_ variable of its name; the default comes first.\n");
     for (const struct setting *row = setting_rows; row->name[0]; row++) {

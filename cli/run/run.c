@@ -188,8 +188,21 @@ static void name_the_program(char *const *argv)
     }
 }
 
+/* Cray's launchers copy the program to the nodes, so we must not stand in its place. */
+static char **line_for_forwarder(char **argv, bool required)
+{
+    const char *filter = launcher_find_filter(argv);
+    if (filter)
+        cli_error("because of %s, %s may start some ranks bare, or with other settings", filter, argv[0]);
+    else
+        setenv("MPIMEND_ALL_RANKS", "on", 0);
+    return filter && required ? NULL : argv;
+}
+
 static char **line_for_launcher(enum launcher launcher, int argc, char **argv, bool required)
 {
+    if (launcher == LAUNCHER_FORWARDING)
+        return line_for_forwarder(argv, required);
     bool starts[argc];
     memset(starts, 0, sizeof starts);
     const char *unclear = launcher_find_programs(launcher, argc, argv, starts);
@@ -254,7 +267,7 @@ int command_run(int argc, char **argv)
         job_fail(EXIT_OURS);
 
     name_the_program(argv);
-    const enum launcher launcher = launcher_of(argv[0]);
+    const enum launcher launcher = launcher_of(argv);
     const int wrapped = wrapper_find_command(argc, argv);
     char **line = launcher  ? line_for_launcher(launcher, argc, argv, required)
                   : wrapped ? line_for_wrapper(wrapped, argv)

@@ -81,6 +81,22 @@ static void describe(struct library *library, enum library_kind kind, const char
              version ? version : "of an unknown version");
 }
 
+/* Its banner is put together when it runs, so the files give no version. */
+static void describe_vendors(const struct elf_file *file, struct library *library)
+{
+    const char *device = NULL;
+    for (size_t cursor = 0; (device = elf_file_next_text(file, &cursor));)
+        if (strncmp(device, "ch3:", 4) == 0 || strncmp(device, "ch4:", 4) == 0)
+            break;
+    const char *name = count_texts(file, "Intel(R) MPI Library") ? "Intel(R) MPI Library"
+                       : count_texts(file, "MVAPICH")            ? "MVAPICH"
+                       : count_texts(file, "CRAY MPICH")         ? "CRAY MPICH"
+                                                                 : "an MPI";
+    char *banner = cli_format("%s of an unknown version\nIts Device: %s\n", name, device ? device : "");
+    mpi_describe(library, banner);
+    free(banner);
+}
+
 static void describe_mpi(const struct elf_file *file, struct library *library)
 {
     const char *open_mpi = elf_file_constant(file, "ompi_version_string");
@@ -92,6 +108,8 @@ static void describe_mpi(const struct elf_file *file, struct library *library)
     /* MPICH's descendants have the same strings under a banner of their own. */
     if (count_texts(file, "MPICH Version:"))
         describe_mpich(file, library);
+    else if (elf_file_defines(file, "MPIR_Dup_fn"))
+        describe_vendors(file, library);
 }
 
 /* A program takes only the parts of a static MPI that it calls, and may have lost its symbols.
@@ -164,6 +182,8 @@ bool identify_module(struct library_files *files, enum api api)
         break;
     default:
         describe_mpi(file, library);
+        if (!library_is_known(library))
+            library->record = stack_record_find(files->module->real_path);
     }
     return true;
 }

@@ -75,12 +75,16 @@ static void add_libraries(struct survey *survey, const struct process *process,
                      cli_format("%s is linked in statically, where no preload can reach it: link "
                                 "the program with the shared library",
                                 api_facts(api)->name));
+        else if (found.library.record)
+            add_note(&survey->warnings,
+                     cli_format("mpimend does not know the release %s. It knows only the faults in "
+                                "the record %s", module->real_path, found.library.record->path.text));
         else if (!library_is_known(&found.library))
             add_note(
                 &survey->warnings,
                 cli_format("this is not a release that mpimend knows, so it is passed through: "
-                           "%s. `mpimend selftest` shows which faults it has",
-                           module->real_path));
+                           "%s. `mpimend selftest` shows which faults it has%s",
+                           module->real_path, api == API_MPI ? ", and --write records them" : ""));
         survey->is_incomplete |= !library_is_known(&found.library);
     }
 }
@@ -170,6 +174,7 @@ void survey_release(struct survey *survey)
         next = found->next;
         free(found->path);
         free(found->judgements);
+        free(found->library.record);
         free(found);
     }
     for (struct note *note = survey->warnings, *next; note; note = next) {

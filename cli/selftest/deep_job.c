@@ -45,15 +45,15 @@ struct manner manner_make(const struct workspace *workspace, unsigned seed, bool
     struct manner manner = {workspace, seed, is_bare, .confirmed = json_object()};
     struct words *environment = &manner.environment;
     words_add_owned(environment, workspace_preload(is_bare));
-    words_add(environment, "MPIMEND_ALL_RANKS=on");
+    words_add_split(environment, "MPIMEND_ALL_RANKS=on MPIMEND_CHECK=off");
     /* The user's settings come after that, and so override it. */
     for (char **entry = environ; *entry; entry++)
         if (strncmp(*entry, "MPIMEND_", strlen("MPIMEND_")) == 0)
             words_add(environment, *entry);
     /* These jobs meet faults on purpose, whatever the site logs or requires. */
-    words_add_split(environment, "MPIMEND_CHECK=off MPIMEND_REQUIRE=, MPIMEND_LOG=stderr");
+    words_add_split(environment, "MPIMEND_REQUIRE=, MPIMEND_LOG=stderr");
     if (is_bare) /* for a site with the library in /etc/ld.so.preload */
-        words_add(environment, "MPIMEND_FIX=off");
+        words_add_split(environment, "MPIMEND_FIX=off MPIMEND_CHECK=off");
     return manner;
 }
 

@@ -1,7 +1,7 @@
 /* mpimend selftest: the reproducers on this site's stack, bare and mended. */
 #include "cli/scan/survey.h"
 #include "cli/selftest/deep.h"
-#include "cli/selftest/proof.h"
+#include "cli/selftest/teach.h"
 #include "shim/catalogue/registry.h"
 #include "shim/settings/site_file.h"
 
@@ -19,7 +19,9 @@ static const char usage[] =
     "  --launcher COMMAND   its launcher, such as 'srun --mpi=pmix'; -n RANKS is added (mpiexec)\n"
     "  --dir DIR            where to make the work folder, which every node must see (.)\n"
     "  --timeout SECONDS    the limit on each job (60)\n"
-    "  --verbose            show each command and its output\n\n"
+    "  --verbose            show each command and its output\n"
+    "  --write              for an MPI that mpimend does not know: record the fixes that it needs,\n"
+    "                       if they harm no case of a deep run; takes --seed, --cases and --ranks\n\n"
     "With --deep, draw random correct MPI programs instead, and run each bare and mended.\n"
     "For each ID, also find a case that needs that fix.\n\n"
     "  --seed N             which programs to draw (1)\n"
@@ -30,7 +32,7 @@ static const char usage[] =
     "  --case CASE          replay one case of the table, and describe it\n"
     "  --json               print the results as JSON\n\n"
     "Exit status: 0 every fault found is mended, 1 one still fails or needs its toggle,\n"
-    "or a case is harmed, 2 nothing could be tested.\n";
+    "or a case is harmed, 2 nothing could be tested. With --write, 0 means that it wrote.\n";
 
 static const struct result_facts {
     const char *word;
@@ -135,7 +137,7 @@ static struct proof gravest_for(const struct fix *fix, const struct plan *plan,
     return gravest;
 }
 
-static int print_table(const struct plan *plan, const struct proof *proofs)
+static int print_table(const struct plan *plan, const struct proof *proofs, bool writes)
 {
     size_t counts[COUNT_OF(results)] = {0};
     putchar('\n');
@@ -157,17 +159,21 @@ static int print_table(const struct plan *plan, const struct proof *proofs)
         printf(", %zu whose fix cannot act", counts[RESULT_REFUSED]);
     putchar('\n');
 
-    if (counts[RESULT_NEEDS_TOGGLE])
+    if (counts[RESULT_NEEDS_TOGGLE] && !writes)
         printf("This stack has a fault that its version or the settings leave unmended. For every "
-               "job, put the toggle above in %s\n",
+               "job, put the toggle above in %s. For an MPI that mpimend does not know, --write "
+               "is better\n",
                site_file_path().text);
     if (counts[RESULT_NEEDS_TOGGLE] || counts[RESULT_REFUSED] || counts[RESULT_STILL_FAILING])
         return EXIT_FAILURE;
     return counts[RESULT_NOT_AFFECTED] || counts[RESULT_MENDED] ? EXIT_SUCCESS : EXIT_USAGE;
 }
 
-static int carry_out(const struct plan *plan, struct workspace *workspace)
+/* `to_write` is NULL without --write. */
+static int carry_out(const struct plan *plan, struct workspace *workspace, struct deep_choices *to_write)
 {
+    if (to_write && !teach_is_possible(workspace))
+        return EXIT_USAGE;
     print_stack(workspace);
     struct proof *proofs = cli_allocate(plan->count * sizeof *proofs);
     for (size_t i = 0; i < plan->count && !signal_is_waiting(); i++) {
@@ -176,7 +182,14 @@ static int carry_out(const struct plan *plan, struct workspace *workspace)
         proofs[i] = prove(workspace, &plan->reproducers[i]);
         fprintf(stderr, "%s\n", signal_is_waiting() ? "stopped" : results[proofs[i].result].word);
     }
-    const int status = signal_is_waiting() ? EXIT_USAGE : print_table(plan, proofs);
+    int status = signal_is_waiting() ? EXIT_USAGE : print_table(plan, proofs, to_write != NULL);
+    if (to_write && !signal_is_waiting()) {
+        enum result *gravest = cli_allocate(count_fixes() * sizeof *gravest);
+        for (size_t i = 0; all_fixes[i]; i++)
+            gravest[i] = gravest_for(all_fixes[i], plan, proofs).result;
+        status = teach(workspace, gravest, to_write);
+        free(gravest);
+    }
     free(proofs);
     return status;
 }
@@ -192,7 +205,7 @@ static bool split_command(struct words *words, const char *option, const char *t
 struct choices {
     const char *compiler, *launcher, *folder;
     char *const *ids;
-    bool is_deep;
+    bool is_deep, writes;
     const char *deep_option; /* the last one given that needs --deep */
     struct deep_choices deep;
 };
@@ -214,9 +227,6 @@ static char *stack_title(const struct workspace *workspace)
 static int go_deep(struct choices *choices, struct workspace *workspace)
 {
     char *title = stack_title(workspace);
-    enum { DEFAULT_CASES = 1000 };
-    if (!choices->deep.cases)
-        choices->deep.cases = DEFAULT_CASES;
     choices->deep.stack = title;
     choices->deep.ids = choices->ids;
     const int status = deep_selftest(&choices->deep, workspace);
@@ -230,6 +240,9 @@ static int selftest(struct choices *choices, struct workspace *workspace)
         if (!cli_find_fix(*id))
             return EXIT_USAGE;
 
+    enum { DEFAULT_CASES = 1000 };
+    if (!choices->deep.cases)
+        choices->deep.cases = DEFAULT_CASES;
     struct plan plan = {0};
     int status = EXIT_USAGE;
     signals_hold();
@@ -237,7 +250,7 @@ static int selftest(struct choices *choices, struct workspace *workspace)
         split_command(&workspace->launcher, "--launcher", choices->launcher) &&
         cli_library_path() && (choices->is_deep || plan_make(&plan, choices->ids)) &&
         workspace_open(workspace, choices->folder))
-        status = choices->is_deep ? go_deep(choices, workspace) : carry_out(&plan, workspace);
+        status = choices->is_deep ? go_deep(choices, workspace) : carry_out(&plan, workspace, choices->writes ? &choices->deep : NULL);
     workspace_close(workspace);
     plan_release(&plan);
     signals_release();
@@ -281,7 +294,9 @@ static bool read_deep_option(struct deep_choices *deep, const struct option *opt
 static bool are_compatible(const struct choices *choices)
 {
     const struct deep_choices *deep = &choices->deep;
-    if (choices->deep_option && !choices->is_deep)
+    if (choices->writes && (choices->is_deep || deep->is_replay || deep->as_json))
+        cli_usage_error("selftest", "--write does not go with --deep, --case or --json");
+    else if (choices->deep_option && !choices->is_deep && !choices->writes)
         cli_usage_error("selftest", "--%s needs --deep", choices->deep_option);
     else if (deep->is_replay && (deep->cases || deep->ranks || deep->harms_only || *choices->ids))
         cli_usage_error("selftest",
@@ -311,6 +326,7 @@ static int read_options(int argc, char **argv, struct choices *choices, struct w
                                             {"seed", required_argument, NULL, 'S'},
                                             {"timeout", required_argument, NULL, 't'},
                                             {"verbose", no_argument, NULL, 'v'},
+                                            {"write", no_argument, NULL, 'w'},
                                             {0}};
     for (int option, index; (option = getopt_long(argc, argv, ":h", options, &index)) != -1;) {
         switch (option) {
@@ -334,6 +350,9 @@ static int read_options(int argc, char **argv, struct choices *choices, struct w
             break;
         case 'v':
             workspace->verbose = true;
+            break;
+        case 'w':
+            choices->writes = true;
             break;
         case ':':
         case '?':

@@ -4,6 +4,8 @@
 
 static enum presence presence_in(const struct range *range, const struct library *library)
 {
+    if (library->is_vendors) /* it may have the faults of any lineage */
+        return FAULT_UNKNOWN;
     /* A library that does not say which device it has may be of a range's narrower kind. */
     if (!library_is(library, range->library) && (range->library & library->kind) != library->kind)
         return FAULT_ABSENT;
@@ -33,6 +35,8 @@ enum presence fault_presence(const struct fix *fix, const struct library *librar
 {
     if (fix->scope == SCOPE_SOURCE || fix_api(fix) != library->api)
         return FAULT_ABSENT;
+    if (stack_record_has(library->record, fix->id))
+        return FAULT_PRESENT;
     const enum presence presence = presence_in(likeliest_range(fix, library), library);
     return presence == FAULT_PRESENT && fix->probe ? FAULT_POSSIBLE : presence;
 }
@@ -98,7 +102,7 @@ static struct judgement by_settings(const struct fix *fix, const struct library 
         return active;
     if (presence < FAULT_POSSIBLE)
         return held_back(presence, false, OBSTACLE_UNKNOWN_LIBRARY);
-    return likeliest_range(fix, library)->is_opt_in ? held_back(presence, false, OBSTACLE_OPT_IN)
+    return !library->record && likeliest_range(fix, library)->is_opt_in ? held_back(presence, false, OBSTACLE_OPT_IN)
                                                     : active;
 }
 

@@ -105,8 +105,10 @@ struct library *library_identify(enum api api, const struct object *object)
 void library_publish(struct library *library)
 {
     struct library *none = NULL;
-    if (!atomic_compare_exchange_strong(&slots[library->api].library, &none, library))
+    if (!atomic_compare_exchange_strong(&slots[library->api].library, &none, library)) {
+        free(library->record);
         free(library);
+    }
 }
 
 void library_forget_if_unloaded(enum api api, void (*release)(enum api))

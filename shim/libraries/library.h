@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shim/loader/symbol.h"
+#include "shim/settings/stack_record.h"
 
 #define VERSION(major, minor, patch) ((major)*1000000u + (minor)*1000u + (patch))
 #define VERSION_FORMAT "%u.%u.%u"
@@ -45,10 +46,12 @@ struct library_reader {
 
 struct library {
     enum api api;
-    enum library_kind kind;
+    enum library_kind kind; /* its lineage: whose code and ABI it has */
+    bool is_vendors;        /* it has a banner of its own, and no version of that lineage */
     unsigned version;
     bool is_prerelease;  /* of that version, and so older than it */
     bool is_debug_build; /* of Open MPI, whose objects then have a longer header */
+    struct stack_record *record; /* of an MPI that we do not know, or NULL */
     const struct library_reader *reader;
     char title[96]; /* "MPICH 4.0.2, ch4:ucx" */
     struct object object;
@@ -92,7 +95,7 @@ void library_set_version(struct library *library, const char *text);
 void open_mpi_describe(struct library *library, enum library_kind kind, const char *ident);
 bool open_mpi_is_debug_build(const struct library *library);
 
-/* Whether we have read this release's history. `auto` leaves every other one alone. */
+/* Whether we have read this release's history. On any other, `auto` follows its record alone. */
 bool library_is_known(const struct library *library);
 
 static inline bool library_is(const struct library *library, enum library_kind kind)

@@ -34,6 +34,23 @@ static enum library_kind mpich_kind(const char *device)
            (strstr(name, "ofi") ? LIBRARY_MPICH_CH4_OFI : 0);
 }
 
+/* Intel's, Cray's and MVAPICH all descend from MPICH. The first two name no device, and are ch4. */
+static void describe_vendors(struct library *library, const char *banner)
+{
+    static const char mvapich[] = "MVAPICH Version:";
+    const char *cray = strstr(banner, "CRAY MPICH");
+    library->is_vendors = true;
+    if (library->reader && library->reader->defines(library, "MPIR_Dup_fn"))
+        library->kind = strstr(banner, "Intel(R) MPI") || cray
+                            ? LIBRARY_MPICH_CH4
+                            : mpich_kind(after(banner, " Device:"));
+    if (strncmp(banner, mvapich, strlen(mvapich)) == 0)
+        snprintf(library->title, sizeof library->title, "MVAPICH %.*s",
+                 line_length(after(banner, mvapich)), after(banner, mvapich));
+    else
+        snprintf(library->title, sizeof library->title, "%.*s", line_length(cray ? cray : banner), cray ? cray : banner);
+}
+
 void mpi_describe(struct library *library, const char *banner)
 {
     static const char open_mpi[] = "Open MPI v", mpich[] = "MPICH Version:";
@@ -50,7 +67,7 @@ void mpi_describe(struct library *library, const char *banner)
         snprintf(library->title, sizeof library->title, "MPICH %.*s (%.*s)", line_length(version),
                  version, line_length(device), device);
     } else {
-        snprintf(library->title, sizeof library->title, "%.*s", line_length(banner), banner);
+        describe_vendors(library, banner);
     }
 }
 
@@ -62,6 +79,8 @@ static bool identify(struct library *library)
         return false;
     mpi_describe(library, banner);
     library->is_debug_build = open_mpi_is_debug_build(library);
+    if (!library_is_known(library))
+        library->record = stack_record_find(library->object.path);
     return true;
 }
 
