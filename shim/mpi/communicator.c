@@ -43,6 +43,17 @@ struct degrees comm_degrees(mpi_comm comm)
     return degrees;
 }
 
+/* Open MPI 4's MPI_Comm_create_group gives a part of a grid the whole one's topology, and
+ * MPI_Cart_shift then divides by zero. `room` is for three ints in each dimension. */
+static bool fills_its_grid(mpi_comm comm, int dimensions, int *room)
+{
+    int64_t cells = 1;
+    mpi_Cart_get(comm, dimensions, room, room + dimensions, room + 2 * (size_t)dimensions);
+    for (int i = 0; i < dimensions; i++)
+        cells *= room[i];
+    return cells == comm_size(comm);
+}
+
 int *comm_neighbours(mpi_comm comm, struct degrees degrees)
 {
     const int in = degrees.in, out = degrees.out;
@@ -55,6 +66,10 @@ int *comm_neighbours(mpi_comm comm, struct degrees degrees)
         int *weights = ranks + in + out;
         mpi_Dist_graph_neighbors(comm, in, ranks, weights, out, ranks + in, weights + in);
         return ranks;
+    }
+    if (topology == MPI_CART && !fills_its_grid(comm, in / 2, ranks)) {
+        free(ranks);
+        return NULL;
     }
     if (topology == MPI_GRAPH)
         mpi_Graph_neighbors(comm, comm_rank(comm), in, ranks);

@@ -16,7 +16,7 @@ same_in_all_modes() {
     assert_equal "$($filter <<<"$output")" "$results"
 
     run -0 mended 2 MPIMEND_ALL_RANKS=on MPIMEND_FIX=on MPIMEND_CHECK=collective MPIMEND_VERBOSE=on \
-        MPIMEND_LOG=log "$@"
+        MPIMEND_HANG_AFTER=10m MPIMEND_LOG=log "$@"
     assert_equal "$($filter <<<"$output")" "$results"
     run cat log
     assert_contains 'reduce-in-place is active'
