@@ -59,6 +59,7 @@ static struct counted_circle *circle_of(struct members local, struct members rem
     const uint64_t key[] = {local.hash, remote.hash};
     struct counted_circle *known;
     pthread_mutex_lock(&circles_lock);
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it reads words as bytes */
     HASH_FIND(hh, circles, key, sizeof key, known);
     if (!known && HASH_COUNT(circles) < MOST_CIRCLES && (known = calloc(1, sizeof *known))) {
         known->circle = (struct circle){local, remote};

@@ -34,8 +34,9 @@ static void print_records(enum record_owner owner)
     const int count = scandir(folder.text, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         char *path = cli_format("%s%s", folder.text, entries[i]->d_name);
-        struct stack_record *record =
-            fnmatch("mpimend-*.record", entries[i]->d_name, 0) == 0 ? stack_record_read(path) : NULL;
+        struct stack_record *record = fnmatch("mpimend-*.record", entries[i]->d_name, 0) == 0
+                                          ? stack_record_read(path)
+                                          : NULL;
         if (record)
             printf("# record: %s, for %s\n", path, record->library);
         free(record);

@@ -77,6 +77,7 @@ static struct wait *wait_of(struct hang_job *job, const json_t *record)
     const struct wait_key key = {record_rank(record), record_number(record, "pid"),
                                  record_number(record, "hang")};
     struct wait *wait;
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it reads words as bytes */
     HASH_FIND(hh, job->waits, &key, sizeof key, wait);
     if (!wait) {
         wait = hangs_allocate(1, sizeof *wait);

@@ -43,7 +43,8 @@ static const struct syntax {
         },
     [LAUNCHER_INTEL] =
         {
-            " genvnone genvall envnone envall l prepend-rank prepend-timestamp enable-x disable-x v "
+            " genvnone genvall envnone envall l prepend-rank prepend-timestamp enable-x disable-x "
+            "v "
             "verbose disable-auto-cleanup disable-hostname-propagation print-all-exitcodes "
             "print-rank-map prot rr nolocal silent-abort ordered-output aps mps ",
             " n np ppn perhost grr f hostfile machinefile machine host hosts hosts-group genvlist "
@@ -164,7 +165,8 @@ static int words_after(enum launcher launcher, const char *option, const char *f
         return -1;
     if (listed(syntax->with_two, name, length)) {
         /* Hydra takes NAME=VALUE as one word too. */
-        const bool joined = (launcher == LAUNCHER_HYDRA || launcher == LAUNCHER_INTEL) && following && strchr(following, '=');
+        const bool joined = (launcher == LAUNCHER_HYDRA || launcher == LAUNCHER_INTEL) &&
+                            following && strchr(following, '=');
         return name[length] || joined ? 1 : 2;
     }
     if (name[length] || listed(syntax->alone, name, length))

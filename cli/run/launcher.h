@@ -3,7 +3,11 @@
 
 #include "shim/support/base.h"
 
-enum launcher { LAUNCHER_NONE, LAUNCHER_OPEN_MPI, LAUNCHER_HYDRA, LAUNCHER_SLURM,
+enum launcher {
+    LAUNCHER_NONE,
+    LAUNCHER_OPEN_MPI,
+    LAUNCHER_HYDRA,
+    LAUNCHER_SLURM,
     LAUNCHER_INTEL,
     LAUNCHER_FORWARDING, /* it gives the ranks its whole environment, and its line stays as it is */
 };

@@ -193,7 +193,8 @@ static char **line_for_forwarder(char **argv, bool required)
 {
     const char *filter = launcher_find_filter(argv);
     if (filter)
-        cli_error("because of %s, %s may start some ranks bare, or with other settings", filter, argv[0]);
+        cli_error("because of %s, %s may start some ranks bare, or with other settings", filter,
+                  argv[0]);
     else
         setenv("MPIMEND_ALL_RANKS", "on", 0);
     return filter && required ? NULL : argv;

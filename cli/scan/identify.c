@@ -92,7 +92,8 @@ static void describe_vendors(const struct elf_file *file, struct library *librar
                        : count_texts(file, "MVAPICH")            ? "MVAPICH"
                        : count_texts(file, "CRAY MPICH")         ? "CRAY MPICH"
                                                                  : "an MPI";
-    char *banner = cli_format("%s of an unknown version\nIts Device: %s\n", name, device ? device : "");
+    char *banner =
+        cli_format("%s of an unknown version\nIts Device: %s\n", name, device ? device : "");
     mpi_describe(library, banner);
     free(banner);
 }

@@ -53,9 +53,9 @@ static json_t *library_json(const struct survey *survey, const struct found_libr
                                                     imports_reach(survey->imports, fix)));
     }
     return json_pack("{so so? so sb sb so}", "title", text_json(found->library.title), "record",
- found->library.record ? text_json(found->library.record->path.text) : NULL, "path",
-                     text_json(found->path), "known", library_is_known(&found->library), "optional",
-                     found->is_optional, "faults", faults);
+                     found->library.record ? text_json(found->library.record->path.text) : NULL,
+                     "path", text_json(found->path), "known", library_is_known(&found->library),
+                     "optional", found->is_optional, "faults", faults);
 }
 
 json_t *survey_json(const struct survey *survey)

@@ -78,7 +78,8 @@ static void add_libraries(struct survey *survey, const struct process *process,
         else if (found.library.record)
             add_note(&survey->warnings,
                      cli_format("mpimend does not know the release %s. It knows only the faults in "
-                                "the record %s", module->real_path, found.library.record->path.text));
+                                "the record %s",
+                                module->real_path, found.library.record->path.text));
         else if (!library_is_known(&found.library))
             add_note(
                 &survey->warnings,

@@ -20,8 +20,10 @@ static const char usage[] =
     "  --dir DIR            where to make the work folder, which every node must see (.)\n"
     "  --timeout SECONDS    the limit on each job (60)\n"
     "  --verbose            show each command and its output\n"
-    "  --write              for an MPI that mpimend does not know: record the fixes that it needs,\n"
-    "                       if they harm no case of a deep run; takes --seed, --cases and --ranks\n\n"
+    "  --write              for an MPI that mpimend does not know: record the fixes that it "
+    "needs,\n"
+    "                       if they harm no case of a deep run; takes --seed, --cases and "
+    "--ranks\n\n"
     "With --deep, draw random correct MPI programs instead, and run each bare and mended.\n"
     "For each ID, also find a case that needs that fix.\n\n"
     "  --seed N             which programs to draw (1)\n"
@@ -170,7 +172,8 @@ static int print_table(const struct plan *plan, const struct proof *proofs, bool
 }
 
 /* `to_write` is NULL without --write. */
-static int carry_out(const struct plan *plan, struct workspace *workspace, struct deep_choices *to_write)
+static int carry_out(const struct plan *plan, struct workspace *workspace,
+                     struct deep_choices *to_write)
 {
     if (to_write && !teach_is_possible(workspace))
         return EXIT_USAGE;
@@ -250,7 +253,9 @@ static int selftest(struct choices *choices, struct workspace *workspace)
         split_command(&workspace->launcher, "--launcher", choices->launcher) &&
         cli_library_path() && (choices->is_deep || plan_make(&plan, choices->ids)) &&
         workspace_open(workspace, choices->folder))
-        status = choices->is_deep ? go_deep(choices, workspace) : carry_out(&plan, workspace, choices->writes ? &choices->deep : NULL);
+        status = choices->is_deep
+                     ? go_deep(choices, workspace)
+                     : carry_out(&plan, workspace, choices->writes ? &choices->deep : NULL);
     workspace_close(workspace);
     plan_release(&plan);
     signals_release();
@@ -312,22 +317,15 @@ enum { GO_ON = -1 };
 static int read_options(int argc, char **argv, struct choices *choices, struct workspace *workspace)
 {
     /* The capital letters need --deep. */
-    static const struct option options[] = {{"case", required_argument, NULL, 'C'},
-                                            {"cases", required_argument, NULL, 'N'},
-                                            {"cc", required_argument, NULL, 'c'},
-                                            {"deep", no_argument, NULL, 'e'},
-                                            {"dir", required_argument, NULL, 'd'},
-                                            {"harms-only", no_argument, NULL, 'H'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {"json", no_argument, NULL, 'J'},
-                                            {"launcher", required_argument, NULL, 'l'},
-                                            {"no-shrink", no_argument, NULL, 'W'},
-                                            {"ranks", required_argument, NULL, 'R'},
-                                            {"seed", required_argument, NULL, 'S'},
-                                            {"timeout", required_argument, NULL, 't'},
-                                            {"verbose", no_argument, NULL, 'v'},
-                                            {"write", no_argument, NULL, 'w'},
-                                            {0}};
+    static const struct option options[] = {
+        {"case", required_argument, NULL, 'C'},     {"cases", required_argument, NULL, 'N'},
+        {"cc", required_argument, NULL, 'c'},       {"deep", no_argument, NULL, 'e'},
+        {"dir", required_argument, NULL, 'd'},      {"harms-only", no_argument, NULL, 'H'},
+        {"help", no_argument, NULL, 'h'},           {"json", no_argument, NULL, 'J'},
+        {"launcher", required_argument, NULL, 'l'}, {"no-shrink", no_argument, NULL, 'W'},
+        {"ranks", required_argument, NULL, 'R'},    {"seed", required_argument, NULL, 'S'},
+        {"timeout", required_argument, NULL, 't'},  {"verbose", no_argument, NULL, 'v'},
+        {"write", no_argument, NULL, 'w'},          {0}};
     for (int option, index; (option = getopt_long(argc, argv, ":h", options, &index)) != -1;) {
         switch (option) {
         case 'c':

@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static struct survey survey_trial(const struct workspace *workspace, const struct found_library **mpi)
+static struct survey survey_trial(const struct workspace *workspace,
+                                  const struct found_library **mpi)
 {
     char *program = workspace_path(workspace, workspace_trial_name);
     struct survey survey = survey_make("", program);
@@ -29,8 +30,9 @@ bool teach_is_possible(const struct workspace *workspace)
     if (!mpi)
         cli_error("cannot write a record: the compiler's programs show no shared MPI library");
     else if (!is_possible)
-        cli_error("mpimend knows %s, and reads no record for it; use toggles for what it gets wrong",
-                  mpi->library.title);
+        cli_error(
+            "mpimend knows %s, and reads no record for it; use toggles for what it gets wrong",
+            mpi->library.title);
     survey_release(&survey);
     return is_possible;
 }
@@ -63,7 +65,8 @@ static void make_folders(const char *folder)
 
 static struct job_text place_for(const char *build)
 {
-    const struct job_text site = stack_record_path(OF_SITE, build), own = stack_record_path(OF_USER, build);
+    const struct job_text site = stack_record_path(OF_SITE, build),
+                          own = stack_record_path(OF_USER, build);
     char *folder = folder_of(site.text);
     const bool is_site = access(folder, W_OK) == 0 && access(own.text, F_OK) != 0;
     free(folder);
@@ -126,8 +129,8 @@ int teach(struct workspace *workspace, const enum result *results, struct deep_c
             setenv(toggle_name(all_fixes[i]->id).text, needed ? "on" : "off", 1);
         count += needed;
     }
-    printf("\nThis library needs %zu fix%s. Random programs now look for any harm from that.\n", count,
-           count == 1 ? "" : "es");
+    printf("\nThis library needs %zu fix%s. Random programs now look for any harm from that.\n",
+           count, count == 1 ? "" : "es");
     fflush(stdout);
     deep->stack = mpi->library.title;
     deep->ids = (char *const[]){NULL};

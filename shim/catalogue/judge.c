@@ -102,8 +102,9 @@ static struct judgement by_settings(const struct fix *fix, const struct library 
         return active;
     if (presence < FAULT_POSSIBLE)
         return held_back(presence, false, OBSTACLE_UNKNOWN_LIBRARY);
-    return !library->record && likeliest_range(fix, library)->is_opt_in ? held_back(presence, false, OBSTACLE_OPT_IN)
-                                                    : active;
+    return !library->record && likeliest_range(fix, library)->is_opt_in
+               ? held_back(presence, false, OBSTACLE_OPT_IN)
+               : active;
 }
 
 struct judgement fix_judge(const struct fix *fix, const struct library *library,

@@ -47,7 +47,8 @@ struct judgement {
     const char *reason; /* the obstacle in words */
 };
 
-/* From the library's kind and version, or its record. It calls nothing, so a row with a probe is only possible. */
+/* From the library's kind and version, or its record. It calls nothing, so a row with a probe is
+ * only possible. */
 enum presence fault_presence(const struct fix *fix, const struct library *library);
 
 struct judgement fix_judge(const struct fix *fix, const struct library *library,

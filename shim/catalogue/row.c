@@ -11,7 +11,8 @@ bool fix_is_forced(const struct fix *fix)
 {
     const enum toggle own = settings_toggle(fix->id);
     const struct library *library = library_of(fix_api(fix));
-    return own == TOGGLE_ON || (library && stack_record_has(library->record, fix->id)) || (own == TOGGLE_UNSET && settings()->fix == TOGGLE_ON);
+    return own == TOGGLE_ON || (library && stack_record_has(library->record, fix->id)) ||
+           (own == TOGGLE_UNSET && settings()->fix == TOGGLE_ON);
 }
 
 bool fix_has_all_ranks(const struct fix *fix)

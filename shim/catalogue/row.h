@@ -102,7 +102,8 @@ struct fix {
 
 enum api fix_api(const struct fix *fix);
 
-/* Whether the settings say `on` for it, or a record does. Its ranges then say nothing of the library. */
+/* Whether the settings say `on` for it, or a record does. Its ranges then say nothing of the
+ * library. */
 bool fix_is_forced(const struct fix *fix);
 
 /* Whether the settings say that every rank has the fix. See also fix_engage_on. */

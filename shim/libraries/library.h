@@ -49,8 +49,8 @@ struct library {
     enum library_kind kind; /* its lineage: whose code and ABI it has */
     bool is_vendors;        /* it has a banner of its own, and no version of that lineage */
     unsigned version;
-    bool is_prerelease;  /* of that version, and so older than it */
-    bool is_debug_build; /* of Open MPI, whose objects then have a longer header */
+    bool is_prerelease;          /* of that version, and so older than it */
+    bool is_debug_build;         /* of Open MPI, whose objects then have a longer header */
     struct stack_record *record; /* of an MPI that we do not know, or NULL */
     const struct library_reader *reader;
     char title[96]; /* "MPICH 4.0.2, ch4:ucx" */

@@ -47,7 +47,8 @@ enum api library_kind_api(enum library_kind kind)
 bool library_is_known(const struct library *library)
 {
     const struct kind_facts *facts = facts_of(library->kind);
-    return !library->is_vendors && library->version >= facts->known_since && library->version < facts->unknown_from;
+    return !library->is_vendors && library->version >= facts->known_since &&
+           library->version < facts->unknown_from;
 }
 
 unsigned version_parse(const char *text)

@@ -48,7 +48,8 @@ static void describe_vendors(struct library *library, const char *banner)
         snprintf(library->title, sizeof library->title, "MVAPICH %.*s",
                  line_length(after(banner, mvapich)), after(banner, mvapich));
     else
-        snprintf(library->title, sizeof library->title, "%.*s", line_length(cray ? cray : banner), cray ? cray : banner);
+        snprintf(library->title, sizeof library->title, "%.*s", line_length(cray ? cray : banner),
+                 cray ? cray : banner);
 }
 
 void mpi_describe(struct library *library, const char *banner)

@@ -43,7 +43,8 @@ struct degrees comm_degrees(mpi_comm comm);
 /* MPI_CART, MPI_GRAPH, MPI_DIST_GRAPH or MPI_UNDEFINED. */
 int comm_topology(mpi_comm comm);
 
-/* The ranks of the sources and then of the destinations, to be freed; NULL if they cannot be had. */
+/* The ranks of the sources and then of the destinations, to be freed; NULL if they cannot be had.
+ */
 int *comm_neighbours(mpi_comm comm, struct degrees degrees);
 
 /* A new communicator of this rank alone, which returns its errors. It is only for the library's

@@ -15,7 +15,8 @@ static bool add_bytes(uint64_t *hash, int file, uint64_t offset, uint64_t length
 {
     unsigned char bytes[16384];
     while (length > 0) {
-        const ssize_t got = pread(file, bytes, length < sizeof bytes ? length : sizeof bytes, (off_t)offset);
+        const ssize_t got =
+            pread(file, bytes, length < sizeof bytes ? length : sizeof bytes, (off_t)offset);
         if (got <= 0)
             return false;
         for (ssize_t i = 0; i < got; i++) /* FNV-1a */

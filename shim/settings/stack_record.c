@@ -51,7 +51,8 @@ static PER_THREAD struct reading *reading;
 static void note_damage(const char *what, unsigned line)
 {
     if (!*reading->damage)
-        snprintf(reading->damage, sizeof reading->damage, line ? "%.170s (line %u)" : "%.170s", what, line);
+        snprintf(reading->damage, sizeof reading->damage, line ? "%.170s (line %u)" : "%.170s",
+                 what, line);
 }
 
 static void take_line(const char *name, const char *value, unsigned line)
@@ -90,7 +91,8 @@ static void take_mistake(const char *what, unsigned line)
 struct stack_record *stack_record_read(const char *path)
 {
     struct reading own = {0};
-    if (access(path, F_OK) != 0 || !(own.record = calloc(1, sizeof *own.record + fix_index("") + 1)))
+    if (access(path, F_OK) != 0 ||
+        !(own.record = calloc(1, sizeof *own.record + fix_index("") + 1)))
         return NULL;
     snprintf(own.record->path.text, sizeof own.record->path.text, "%s", path);
     reading = &own;
@@ -105,8 +107,9 @@ struct stack_record *stack_record_read(const char *path)
     if (!*own.damage)
         return own.record;
     if (job_rank() <= 0)
-        log_warning("the record %s is ignored, because %s; write it again with `mpimend selftest --write`",
-                    path, own.damage);
+        log_warning(
+            "the record %s is ignored, because %s; write it again with `mpimend selftest --write`",
+            path, own.damage);
     free(own.record);
     return NULL;
 }

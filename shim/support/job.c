@@ -25,8 +25,9 @@ static const char *first_set(const char (*names)[24])
 /* Slurm's comes last: under mpiexec in an allocation it numbers the launcher's daemons. */
 static const char *rank_text(bool with_slurms)
 {
-    static const char names[][24] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "PMI_ID",
-                                     "PALS_RANKID", "ALPS_APP_PE", "FLUX_TASK_RANK", ""};
+    static const char names[][24] = {
+        "OMPI_COMM_WORLD_RANK", "PMI_RANK",    "PMIX_RANK",      "PMI_ID",
+        "PALS_RANKID",          "ALPS_APP_PE", "FLUX_TASK_RANK", ""};
     static const char slurms[][24] = {"SLURM_PROCID", ""};
     const char *value = first_set(names);
     return value || !with_slurms ? value : first_set(slurms);
@@ -53,8 +54,8 @@ int job_rank(void)
 
 const char *job_id(void)
 {
-    static const char names[][24] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID",
-                                     "FLUX_JOB_ID",  "JOB_ID", "PALS_APID", "ALPS_APP_ID", ""};
+    static const char names[][24] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID",   "FLUX_JOB_ID",
+                                     "JOB_ID",       "PALS_APID", "ALPS_APP_ID", ""};
     return first_set(names);
 }
 

@@ -7,7 +7,8 @@ int main(int argc, char **argv)
     int level, rank, data[8] = {0};
     MPI_Comm copy;
     MPI_Request request;
-    MPI_Init_thread(&argc, &argv, argv[1][0] == 'm' ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE, &level);
+    MPI_Init_thread(&argc, &argv, argv[1][0] == 'm' ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE,
+                    &level);
     MPI_Comm_dup(MPI_COMM_WORLD, &copy);
     MPI_Comm_set_errhandler(copy, MPI_ERRORS_ARE_FATAL);
     MPI_Comm_rank(copy, &rank);

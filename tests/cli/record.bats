@@ -25,6 +25,7 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
     cp -r "$BATS_FILE_TMPDIR"/{tree,altered} .
     export LD_LIBRARY_PATH=$PWD/altered XDG_CONFIG_HOME=$PWD/config
+    # shellcheck disable=SC2034 # tests/lib reads it
     MPIMEND=$PWD/tree/bin/mpimend LIBRARY=$PWD/tree/lib/libmpimend.so
     RECORD=$(echo "$PWD"/tree/etc/mpimend-*.record)
     use_fault reduce_in_place debian-mpich
