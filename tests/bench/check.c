@@ -62,7 +62,7 @@ static void exchange(int bare)
         MPI_Request requests[2];
         post(b, 1, MPI_DOUBLE, 0, 0, comm, &requests[0]);
         start(a, 1, MPI_DOUBLE, 0, 0, comm, &requests[1]);
-        wait(2, requests, MPI_STATUSES_IGNORE);
+        wait(2, requests, (MPI_Status[2]){0});
     }
 }
 
