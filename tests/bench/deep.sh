@@ -27,7 +27,7 @@ time_job() {
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-for stack in ${STACKS:-debian-openmpi debian-mpich}; do
+for stack in ${STACKS:-debian-openmpi debian-mpich mpich-5.0.2}; do
     use_stack "$stack"
     generator=$(build deep/main.c "-I$ROOT" "$ROOT"/deep/*/*.c)
     report=$(deep --cases $((100 * ${#sizes[@]})) --no-shrink --json 2>/dev/null) || (($? == 1))
