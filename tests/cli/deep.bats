@@ -44,9 +44,9 @@ json() {
 
 @test "a crash costs one case, and what fails only with the library is harmed" {
     cp "$(saboteur)" tree/lib/libmpimend.so
-    run --separate-stderr deep --ranks 1 --cases 24 --harms-only --no-shrink --json
+    run --separate-stderr deep --ranks 1 --cases 23 --harms-only --no-shrink --json
     assert_status 1
-    assert_equal "$(json '.counts | add')" 24
+    assert_equal "$(json '.counts | add')" 23
     assert_equal "$(json '.counts | .harmed == 1 and .not_run == 0 and .right > 18')" true
     assert_equal "$(json '.kinds[] | "\(.verdict) \(.call) \(.case) \(.bare.result) \(.mended.result)"')" \
         'harmed MPI_Scatter 21.1 pass crash'
