@@ -56,7 +56,7 @@ offers() {
     mkdir container
     touch program
     offers 'mpimend s' scan selftest
-    offers 'mpimend scan --' --help --json --root
+    offers 'mpimend scan --' --all --help --json --root
     offers 'mpimend scan --root ' container
     offers 'mpimend scan pro' program
     offers 'mpimend list reduce-in' reduce-in-place
