@@ -135,7 +135,7 @@ function add_forms(head, params, option, type_name, type,    base, result, reque
 }
 
 function add_sizes(short, result, params, form, option,    prefix, small) {
-    prefix = api == "mpi" && short ~ /^[A-Z]/ ? "MPI_" : ""
+    prefix = api == "mpi" && short ~ /^[A-Z]/ ? (short ~ /^X_/ ? "MPI" : "MPI_") : ""
     small = add_symbol(short, prefix short, result, params, form, 0, option)
     if ("large" in option)
         plain_form[add_symbol(short "_c", prefix short "_c", result, params, form, 1, option)] = small
@@ -517,6 +517,9 @@ function write_filter(file, s,    p, test) {
     for (p = 1; p <= param_count[s]; p++)
         if (param_type[s, p] in shows)
             test = test " && !" shows[param_type[s, p]] "(filter, " param_name[s, p] ")"
+    for (p = 1; p <= param_count[s]; p++)
+        if (param_name[s, p] == "target_type")
+            test = test " && !sides_show(filter, origin_count, origin_type, target_count, target_type)"
     write_helper(file, s, "noinline", "filter_", "")
     print "    const struct filter *const filter = current_call.cache->filter;" > file
     print "    if (LIKELY(" test "))\n" jump(s, "filter->target", "        ") > file

@@ -12,6 +12,7 @@ enum {
     WITH_DERIVED_TYPE = 1 << 3, /* a datatype or */
     WITH_CREATED_COMM = 1 << 4, /* a communicator that mpi_is_built_in does not vouch for */
     WITH_OTHER_COMM = 1 << 5,   /* any but MPI_COMM_WORLD */
+    WITH_UNEVEN_SIDES = 1 << 6, /* a target's count or datatype that is not the origin's */
 };
 
 #define WITH_COUNT_ABOVE(count) (WITH_LONG_COUNT | (count) << 8)
@@ -46,4 +47,12 @@ static inline bool comm_shows(const struct filter *filter, mpi_comm comm)
 {
     return (mpi_comm)mpi_clean_handle((intptr_t)comm) != MPI_COMM_WORLD &&
            filter->flags & (WITH_OTHER_COMM | (mpi_is_built_in(comm) ? 0 : WITH_CREATED_COMM));
+}
+
+static inline bool sides_show(const struct filter *filter, mpi_count origin_count,
+                              mpi_type origin_type, mpi_count target_count, mpi_type target_type)
+{
+    return UNLIKELY(origin_count != target_count ||
+                    mpi_clean_handle((intptr_t)origin_type ^ (intptr_t)target_type)) &&
+           filter->flags & WITH_UNEVEN_SIDES;
 }

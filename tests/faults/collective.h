@@ -77,6 +77,27 @@ static inline void watch_for_hang(void)
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = 1}, NULL);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI's signature
+static inline void print_error(MPI_Comm *comm, int *error, ...)
+{
+    char text[MPI_MAX_ERROR_STRING];
+    int length;
+    (void)comm;
+    MPI_Error_string(*error, text, &length);
+    printf("FAIL rank %d: %s\n", world_rank, text);
+    fflush(stdout);
+    _Exit(1);
+}
+
+/* Open MPI's own message is sometimes lost on its way through the launcher. */
+static inline void print_errors(void)
+{
+    MPI_Errhandler handler;
+    MPI_Comm_create_errhandler(print_error, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    MPI_Errhandler_free(&handler);
+}
+
 /* The even ranks facing the odd ones. */
 static inline MPI_Comm even_and_odd(void)
 {

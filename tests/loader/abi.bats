@@ -18,7 +18,7 @@ load loader
 @test "it exports only names of the mended libraries, and none that programs probe MPI by" {
     run nm --dynamic --defined-only --just-symbols "$LIBRARY"
     assert_contains PMPI_Reduce_c
-    ours='^(P?MPIX?_|p?shmem_|p?start_pes|p?shfree|p?shmalloc|fi_|FABRIC_|uc[pt]_|opal_|ompi_comm_|mpimend_version|MPIMEND|dlclose$|__asan_default_options$)'
+    ours='^(P?MPIX?_|p?shmem_|p?start_pes|p?shfree|p?shmalloc|fi_|FABRIC_|uc[pt]_|opal_|ompi_|mca_sharedfp_|p?mpix?_i?neighbor_alltoallw|ompix_neighbor_|mpimend_version|MPIMEND|dlclose$|__asan_default_options$)'
     assert_equal "$(grep -Ev "$ours" <<<"$output")" ''
     assert_equal "$(grep -E 'MPI_(Initialized|Finalized|Comm_rank|Comm_size)$' <<<"$output")" ''
 }

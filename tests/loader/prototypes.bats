@@ -4,7 +4,7 @@ load loader
 # Lines of a function's name and our typedef of it. Open MPI's inner functions are in no header.
 our_prototypes() {
     sed -En 's/struct (mpi_[a-z]+)_cell/\1/g; s/ delete\b//; s/^typedef .*fn_([A-Za-z0-9_]+)\(.*/\1 &/p' \
-        "$BUILD"/generated/functions/{mpi,shmem}.h | sed -E 's/^X_/MPIX_/; t; s/^[A-Z]/MPI_&/' | grep -v ^ompi_
+        "$BUILD"/generated/functions/{mpi,shmem}.h | sed -E 's/^X_/MPIX_/; t; s/^[A-Z]/MPI_&/' | grep -Ev '^(ompi|mca|fortran)_'
 }
 
 compile() {

@@ -18,12 +18,31 @@ static struct ompio_module *find_posix_module(void)
     return query ? ((query_fn *)query)(no_file, &priority) : NULL;
 }
 
+/* Several fixes may stand in one entry, each calling the one before. */
+enum { MOST_REPLACEMENTS = 4 };
+struct replacements {
+    any_fn functions[MOST_REPLACEMENTS];
+    size_t count;
+};
+
+static bool may_add(struct replacements *made, any_fn present, any_fn function)
+{
+    if (made->count && made->functions[made->count - 1] != present)
+        made->count = 0; /* the component has been loaded anew */
+    for (size_t i = 0; i < made->count; i++)
+        if (made->functions[i] == function)
+            return false;
+    return present && made->count < MOST_REPLACEMENTS;
+}
+
 void ompio_replace(enum ompio_entry entry, any_fn function, any_fn *original)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct replacements made[OMPIO_IPWRITEV + 1];
     struct ompio_module *module = find_posix_module();
     pthread_mutex_lock(&lock);
-    if (module && module->entries[entry] && module->entries[entry] != function) {
+    if (module && may_add(&made[entry], module->entries[entry], function)) {
+        made[entry].functions[made[entry].count++] = function;
         posix_module = module;
         *original = module->entries[entry];
         __atomic_store_n(&module->entries[entry], function, __ATOMIC_RELEASE);

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <sys/types.h>
 
-struct ompio_file;
-
 /* mca_common_ompio_io_array_t */
 struct ompio_piece {
     void *memory;
@@ -19,14 +17,30 @@ struct ompio_piece {
 /* The part of ompio_file_t from f_flags on. */
 struct ompio_state {
     int32_t flags;
-    char unused[180];
+    void *fs_data;
+    int block_size;
+    int is_atomic;
+    char unused[160];
     struct ompio_piece *pieces; /* in the order of their offsets */
     int piece_count;
     const void *components[4], *fs_module, *fcoll_module;
     const struct ompio_module *fbtl_module;
 };
 
-enum { OMPIO_STATE_OFFSET = 104, OMPIO_FLAG_LOCK_NEVER = 0x100, OMPIO_FLAG_COLLECTIVE = 0x800 };
+enum {
+    OMPIO_STATE_OFFSET = 104,
+    OMPIO_FLAG_LOCK_ENTIRE_FILE = 0x80,
+    OMPIO_FLAG_LOCK_NEVER = 0x100,
+    OMPIO_FLAG_COLLECTIVE = 0x800,
+};
+
+/* The start of ompio_file_t, which is the same from 3.1 on. */
+struct ompio_file {
+    int descriptor;
+    void *handle; /* the MPI_File; NULL in the files that the sharedfp components open */
+    char unused[40];
+    const char *name;
+};
 
 struct ompio_request;
 
@@ -34,9 +48,9 @@ typedef ssize_t ompio_transfer(struct ompio_file *file);
 typedef ssize_t ompio_start(struct ompio_file *file, struct ompio_request *request);
 
 /* The start of mca_fbtl_base_module_t. */
-enum ompio_entry { OMPIO_PREADV = 2, OMPIO_IPREADV, OMPIO_PWRITEV };
+enum ompio_entry { OMPIO_PREADV = 2, OMPIO_IPREADV, OMPIO_PWRITEV, OMPIO_IPWRITEV };
 struct ompio_module {
-    any_fn entries[OMPIO_PWRITEV + 1];
+    any_fn entries[OMPIO_IPWRITEV + 1];
 };
 
 /* Put a function into the table of fbtl/posix, and keep what was there. The component is loaded
@@ -57,5 +71,5 @@ struct ompio_state *ompio_state_of(struct ompio_file *file);
 
 static inline int ompio_descriptor(const struct ompio_file *file)
 {
-    return *(const int *)file;
+    return file->descriptor;
 }

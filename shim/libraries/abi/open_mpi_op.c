@@ -1,5 +1,7 @@
 #include "shim/libraries/abi/open_mpi_op.h"
 
+#include <stdlib.h>
+
 enum { PREDEFINED_OPS = 15 };
 
 static bool is_known_open_mpi(const struct library *library)
@@ -38,4 +40,14 @@ bool op_kernels_of(const struct library *library, mpi_op op, struct op_kernels *
     kernels->two_buffers = object->kernels;
     kernels->three_buffers = (op_kernel3 **)&object->kernels[2 * columns];
     return true;
+}
+
+void open_mpi_release(void *handle)
+{
+    struct opal_object *const object = handle;
+    if (__atomic_sub_fetch(&object->references, 1, __ATOMIC_ACQ_REL) > 0)
+        return;
+    for (opal_destructor **destruct = object->class->destructors; *destruct; destruct++)
+        (*destruct)(object);
+    free(object);
 }

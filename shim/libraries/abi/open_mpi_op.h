@@ -54,6 +54,9 @@ static inline bool op_is_predefined(mpi_op op)
     return ((const struct op_object *)op)->flags & 1;
 }
 
+/* Drop a reference to any object, as OBJ_RELEASE does. */
+void open_mpi_release(void *handle);
+
 /* Add a reference to a user's operation or a derived datatype. MPI_Op_free or MPI_Type_free drops
  * it. */
 static inline void open_mpi_retain(void *handle)

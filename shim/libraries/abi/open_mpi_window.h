@@ -30,3 +30,9 @@ static inline bool window_is_renamed(mpi_win window)
     const struct window_name name = window_name(window);
     return name.text[0] && !strstr(name.text, " window ");
 }
+
+/* For a repair that does no harm with any other component. */
+static inline bool window_may_be_of(mpi_win window, const char *component)
+{
+    return window_is_of(window, component) || window_is_renamed(window);
+}

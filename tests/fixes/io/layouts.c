@@ -4,16 +4,27 @@
 #include <ompi/file/file.h>
 #include <ompi/mca/common/ompio/common_ompio.h>
 #include <ompi/mca/fbtl/fbtl.h>
+#include <ompi/mca/osc/osc.h>
+#include <ompi/request/request.h>
+#include <ompi/win/win.h>
+#include <opal/mca/shmem/shmem_types.h>
 #include <ucp/api/ucp.h>
 
 #include "shim/libraries/abi/ompio.h"
+#include "shim/libraries/abi/open_mpi_request.h"
+#include "shim/libraries/abi/osc_sm.h"
 #include "shim/libraries/abi/ucp_memory.h"
 
 #define SAME(ours, theirs) _Static_assert((size_t)(ours) == (size_t)(theirs), #theirs)
 #define IN_FILE(field) (OMPIO_STATE_OFFSET + offsetof(struct ompio_state, field))
 #define IN_MODULE(field) (offsetof(mca_fbtl_base_module_t, field) / sizeof(any_fn))
 
-SAME(0, offsetof(ompio_file_t, fd));
+SAME(offsetof(struct ompio_file, descriptor), offsetof(ompio_file_t, fd));
+SAME(offsetof(struct ompio_file, handle), offsetof(ompio_file_t, f_fh));
+SAME(offsetof(struct ompio_file, name), offsetof(ompio_file_t, f_filename));
+SAME(IN_FILE(is_atomic), offsetof(ompio_file_t, f_atomicity));
+SAME(OMPIO_FLAG_LOCK_ENTIRE_FILE, OMPIO_LOCK_ENTIRE_FILE);
+SAME(OMPIO_IPWRITEV, IN_MODULE(fbtl_ipwritev));
 SAME(IN_FILE(flags), offsetof(ompio_file_t, f_flags));
 SAME(IN_FILE(pieces), offsetof(ompio_file_t, f_io_array));
 SAME(IN_FILE(piece_count), offsetof(ompio_file_t, f_num_of_io_entries));
@@ -43,3 +54,18 @@ SAME(offsetof(ompi_file_t, f_io_selected_component.v2_0_0.io_version.mca_compone
              sizeof "ompio" <=
          OMPI_FILE_NAME_REACH,
      true);
+
+SAME(offsetof(struct open_mpi_request, kind), offsetof(ompi_request_t, req_type));
+SAME(offsetof(struct open_mpi_request, error), offsetof(ompi_request_t, req_status.MPI_ERROR));
+SAME(offsetof(struct open_mpi_request, free), offsetof(ompi_request_t, req_free));
+SAME(offsetof(struct open_mpi_request, completion_data),
+     offsetof(ompi_request_t, req_complete_cb_data));
+SAME(offsetof(struct open_mpi_request, owner), offsetof(ompi_request_t, req_mpi_object));
+SAME(offsetof(struct open_mpi_request_functions, test_all),
+     offsetof(ompi_request_fns_t, req_test_all));
+SAME(OPEN_MPI_FILE_REQUEST, OMPI_REQUEST_IO);
+
+SAME(WINDOW_MODULE_OFFSET, offsetof(ompi_win_t, w_osc_module));
+SAME(offsetof(struct osc_sm_module, free), offsetof(ompi_osc_base_module_t, osc_free));
+SAME(offsetof(struct osc_sm_module, comm), sizeof(ompi_osc_base_module_t));
+SAME(sizeof((struct osc_sm_module *)0)->segment_description, sizeof(opal_shmem_ds_t));

@@ -1,0 +1,24 @@
+/* Open MPI 5.0's table of point-to-point functions, and what its part/persist component sends
+ * through them. */
+#pragma once
+
+#include "shim/libraries/abi/mpi.h"
+
+typedef int pml_receive(void *buffer, size_t count, mpi_type type, int source, int tag,
+                        mpi_comm comm, mpi_request *request);
+typedef int pml_send(const void *buffer, size_t count, mpi_type type, int destination, int tag,
+                     int mode, mpi_comm comm, mpi_request *request);
+
+/* The start of mca_pml. */
+struct open_mpi_pml {
+    any_fn unused[7];
+    pml_receive *irecv_init, *irecv;
+    any_fn recv;
+    pml_send *isend_init;
+};
+
+/* The start of ompi_mca_persist_setup_t, a sender's first message. */
+struct partitioned_setup {
+    int world_rank, first_tag, setup_tag;
+    size_t partitions;
+};
