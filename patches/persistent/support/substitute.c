@@ -25,7 +25,7 @@ int substitute_v_form(struct collective_call *call, const struct fix *fix)
     const unsigned v_form = function == CALL_Scatter  ? CALL_Scatterv
                             : function == CALL_Gather ? CALL_Gatherv
                                                       : CALL_Allgatherv;
-    const int error = reissue(call, fix, v_form, PERSISTENT, true);
+    const int error = reissue(call, fix, v_form, call->symbol->form, true);
     free(counts);
     return error;
 }

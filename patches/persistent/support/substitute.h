@@ -5,7 +5,7 @@
 #include "calls/mpi.h"
 #include "shim/catalogue/fix.h"
 
-/* The call's v form, with equal blocks. */
+/* The call's v form, with equal blocks. The call need not be persistent. */
 int substitute_v_form(struct collective_call *call, const struct fix *fix);
 
 /* The root's part in MPICH's binomial gather or scatter, as an Alltoallw that exchanges the same

@@ -1,0 +1,38 @@
+/* A broadcast on an intercommunicator, in each form, from each rank in turn. Right: the other group
+ * gets the root's ints, and the root's own group is left alone.
+ *
+ * fix: ibcast-intercomm
+ * ranks: 4
+ * fails by: wrong-result
+ * fails on: debian-mpich
+ * also fails on: mpich-3.4.3 mpich-5.0.2
+ * also healthy on: debian-openmpi
+ */
+#include "layouts.h"
+
+enum { INTS = 5 };
+
+static void broadcast(MPI_Comm inter, int form, int sender)
+{
+    const int receives = world_rank % 2 != sender % 2, sends = world_rank == sender;
+    const int root = receives ? sender / 2 : sends ? MPI_ROOT : MPI_PROC_NULL;
+    struct ints data = ints_make((world_rank + form) % LAYOUTS, INTS, 1);
+    for (int i = 0; i < INTS && sends; i++)
+        *ints_at(&data, i) = 100 * sender + i;
+    IN_FORM(form, Bcast, Ibcast, data.memory, data.count, data.type, root, inter);
+    for (int i = 0; i < INTS && (receives || sends); i++)
+        compare(ints_take(&data, i), 100 * sender + i, "%s from %d", form_names[form], sender);
+    ints_expect_clean(&data);
+    ints_free(&data);
+}
+
+int main(int argc, char **argv)
+{
+    begin(&argc, &argv);
+    MPI_Comm inter = even_and_odd();
+    for (int form = 0; form < FORMS; form++)
+        for (int sender = 0; sender < world_size; sender++)
+            broadcast(inter, form, sender);
+    MPI_Comm_free(&inter);
+    return finish();
+}
