@@ -6,6 +6,8 @@ extern const struct fix persistent_collective_wait;
 struct collective {
     struct record record;
     enum { INACTIVE, ACTIVE, SEEN_COMPLETE } state;
+    bool has_status; /* MPICH 5 gives a partitioned receive's only to the first call that asks */
+    mpi_status status;
 };
 
 static int start(struct record *record)
@@ -25,11 +27,16 @@ static mpi_request hide_unless_active(struct record *record)
 static void complete(struct record *record, mpi_status *status, bool is_final)
 {
     struct collective *const collective = (struct collective *)record;
-    (void)status;
     if (collective->state == SEEN_COMPLETE)
-        mpi_Wait(&(mpi_request){record->request}, MPI_STATUS_IGNORE);
-    if (is_final)
+        mpi_Wait(&(mpi_request){record->request}, status ? status : MPI_STATUS_IGNORE);
+    if (status && collective->has_status) {
+        *mpi_status_error(&collective->status) = *mpi_status_error(status);
+        memcpy(status, &collective->status, mpi_layout.status_size);
+    }
+    if (is_final) {
         collective->state = INACTIVE;
+        collective->has_status = false;
+    }
 }
 
 static const struct record_type collectives = {
@@ -56,10 +63,32 @@ static int made_reduction(struct reduce_call *call, const struct step *next)
     return remember(pass_on(call, next), request);
 }
 
+/* One for MPI_PROC_NULL is a plain persistent request, by the fix partitioned-proc-null. */
+static int made_partitioned(struct partitioned_call *call, const struct step *next)
+{
+    struct mpi_request_cell *request = call->request;
+    return call->peer == MPI_PROC_NULL ? pass_on(call, next)
+                                       : remember(pass_on(call, next), request);
+}
+
 static struct collective *collective_at(const struct request_call *call, int index)
 {
     return (struct collective *)record_find(&collectives,
                                             mpi_request_load(call->requests, (size_t)index));
+}
+
+static int look_at(struct collective *collective, mpi_request request, int *is_complete)
+{
+    mpi_status status = {0};
+    *mpi_status_source(&status) = MPI_ANY_SOURCE;
+    const int error = mpi_Request_get_status(request, is_complete, &status);
+    if (*is_complete)
+        collective->state = SEEN_COMPLETE;
+    if (*is_complete && *mpi_status_source(&status) >= 0) {
+        collective->status = status;
+        collective->has_status = true;
+    }
+    return error;
 }
 
 /* The library tests only the other requests, once the collectives are seen to be complete. */
@@ -71,10 +100,7 @@ static int test_all(struct request_call *call, const struct step *next)
         struct collective *const collective = collective_at(call, i);
         if (!collective || collective->state != ACTIVE)
             continue;
-        error = mpi_Request_get_status(mpi_request_load(call->requests, (size_t)i), &complete,
-                                       MPI_STATUS_IGNORE);
-        if (complete)
-            collective->state = SEEN_COMPLETE;
+        error = look_at(collective, mpi_request_load(call->requests, (size_t)i), &complete);
     }
     if (!complete)
         *call->flag = 0;
@@ -93,20 +119,22 @@ const struct fix persistent_collective_wait = {
     .summary = "Waiting for an inactive persistent collective hangs, and MPI_Testall fails on a "
                "completed one",
     .cause = "MPICH waits for ever for a persistent collective that was never started. "
-             "MPI_Testall reports an internal error for one that has completed. Before 4.2, the "
+             "MPI_Testall reports an internal error for one that has completed, and for a "
+             "partitioned request too. Before 4.2, the "
              "-any and -some calls also report a completed one again.",
     .repair = "While such a request is inactive, the library is given MPI_REQUEST_NULL in its "
               "place. MPI_Testall completes it with MPI_Wait. Waits and tests are watched only "
-              "after the program's first persistent collective.",
-    .limits = "MPI_Testall also fails on partitioned requests, which is not mended.",
+              "after the program's first persistent collective or partitioned request.",
     .calls = "MPI_Barrier_init MPI_Bcast_init MPI_Gather*_init MPI_Scatter*_init MPI_All*_init "
-             "MPI_Reduce*_init MPI_Scan_init MPI_Exscan_init MPI_Neighbor_*_init",
+             "MPI_Reduce*_init MPI_Scan_init MPI_Exscan_init MPI_Neighbor_*_init MPI_Psend_init "
+             "MPI_Precv_init",
     .upstream = "https://github.com/pmodels/mpich/commit/e0627dc88e",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0)}),
     .order = ORDER_OBSERVE,
     .hooks = HOOKS(ON_FAMILY_FORMS(collective, PERSISTENT, made_collective),
-                   ON_FAMILY_FORMS(reduce, PERSISTENT, made_reduction)),
+                   ON_FAMILY_FORMS(reduce, PERSISTENT, made_reduction),
+                   ON_FAMILY(partitioned, made_partitioned)),
     .late_hooks = HOOKS(ON(Testall, test_all)),
 };

@@ -1,51 +1,19 @@
+#include "patches/persistent/support/send_anew.h"
 #include "shim/catalogue/fix.h"
-#include "shim/mpi/object_table.h"
 
 extern const struct fix ssend_init_not_sync;
 
-/* The program's request is never started itself, but keeps the communicator and the datatype alive.
- */
-struct persistent_send {
-    struct record record;
-    struct point_to_point_call call;
-    mpi_request send;
-};
-
-static int start(struct record *record)
+static int start_synchronous(const struct point_to_point_call *call, mpi_request *send)
 {
-    struct persistent_send *const send = (struct persistent_send *)record;
-    const struct point_to_point_call *call = &send->call;
     return mpi_Issend_c(call->sendbuf, call->sendcount, call->sendtype, call->dest, call->sendtag,
-                        call->comm, &send->send);
-}
-
-static mpi_request the_send(struct record *record)
-{
-    return ((struct persistent_send *)record)->send;
-}
-
-static void complete(struct record *record, mpi_status *status, bool is_final)
-{
-    (void)status;
-    if (is_final)
-        ((struct persistent_send *)record)->send = MPI_REQUEST_NULL;
-}
-
-static void free_the_send(struct record *record)
-{
-    if (the_send(record) != MPI_REQUEST_NULL)
-        mpi_Request_free(&((struct persistent_send *)record)->send);
+                        call->comm, send);
 }
 
 static int track(struct point_to_point_call *call, const struct step *next)
 {
-    static const struct record_type type = {
-        KIND_REQUEST,   sizeof(struct persistent_send), .free = free_the_send, .persistent = true,
-        .start = start, .stand_in = the_send,           .complete = complete};
-    const struct persistent_send send = {.call = *call, .send = MPI_REQUEST_NULL};
     const int error = pass_on(call, next);
     if (error == MPI_SUCCESS && call->dest != MPI_PROC_NULL && fix_engage(&ssend_init_not_sync) &&
-        !record_add(&type, mpi_request_load(call->request, 0), &send.record))
+        !send_anew(call, start_synchronous))
         fix_give_up(&ssend_init_not_sync, "there is no memory");
     return error;
 }

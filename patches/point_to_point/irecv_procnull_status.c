@@ -34,11 +34,14 @@ const struct fix irecv_procnull_status = {
     .cause = "All receives from MPI_PROC_NULL share one request, and MPICH leaves its source and "
              "tag at 0.",
     .repair = "One empty MPI_Sendrecv at the start sets that shared status.",
+    .limits = "A collective that receives from MPI_PROC_NULL within the library spoils the shared "
+              "tag again, until the next MPI_Sendrecv with that source. The source stays right.",
     .calls = "MPI_Irecv",
     .upstream = "https://github.com/pmodels/mpich/pull/6819",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .sight = SIGHT_NONE,
+    .is_partial = true,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 3)}),
     .after_start = set_at_start,
     .late_hooks = HOOKS(ON_FORMS(Recv, NONBLOCKING, set_at_receive)),
