@@ -1,0 +1,178 @@
+#include "patches/io/support/flat_type.h"
+
+#include "shim/libraries/abi/ompio.h"
+#include "shim/mpi/buffer.h"
+#include "shim/mpi/typemap.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+struct blocks {
+    size_t count, room;
+    mpi_aint origin;
+    int *lengths;
+    mpi_aint *offsets;
+    struct mpi_type_cell *elements;
+};
+
+static bool grow(struct blocks *blocks)
+{
+    const size_t room = 2 * blocks->room + 16;
+    void *memory;
+    if (room > INT_MAX || !(memory = realloc(blocks->lengths, room * sizeof(int))))
+        return false;
+    blocks->lengths = memory;
+    if (!(memory = realloc(blocks->offsets, room * sizeof(mpi_aint))))
+        return false;
+    blocks->offsets = memory;
+    if (!(memory = realloc(blocks->elements, room * sizeof(mpi_type))))
+        return false;
+    blocks->elements = memory;
+    blocks->room = room;
+    return true;
+}
+
+static bool add_run(const struct typemap_run *run, void *context)
+{
+    struct blocks *const blocks = context;
+    for (mpi_count done = 0; done < run->count; done += INT_MAX, blocks->count++) {
+        if (blocks->count == blocks->room && !grow(blocks))
+            return false;
+        blocks->lengths[blocks->count] =
+            run->count - done < INT_MAX ? (int)(run->count - done) : INT_MAX;
+        blocks->offsets[blocks->count] = run->offset + done * run->element_size - blocks->origin;
+        mpi_type_store(blocks->elements, blocks->count, run->element);
+    }
+    return true;
+}
+
+/* The data as seen from `origin`, with a lower bound of 0: ROMIO adds any other to the offsets. */
+static bool make_list(const struct typemap *map, mpi_aint origin, mpi_type *flat)
+{
+    struct blocks blocks = {.origin = origin};
+    mpi_type list;
+    bool is_made = grow(&blocks) && typemap_walk(map, 1, add_run, &blocks);
+    if (is_made && (map->element != MPI_DATATYPE_NULL || blocks.count == 0))
+        is_made =
+            mpi_Type_create_hindexed((int)blocks.count, blocks.lengths, blocks.offsets,
+                                     blocks.count ? map->element : MPI_BYTE, &list) == MPI_SUCCESS;
+    else if (is_made)
+        is_made = mpi_Type_create_struct((int)blocks.count, blocks.lengths, blocks.offsets,
+                                         blocks.elements, &list) == MPI_SUCCESS;
+    free(blocks.lengths);
+    free(blocks.offsets);
+    free(blocks.elements);
+    if (!is_made)
+        return false;
+    is_made = mpi_Type_create_resized(list, 0, map->extent, flat) == MPI_SUCCESS;
+    mpi_Type_free(&list);
+    return is_made;
+}
+
+/* `origin` is where the new type counts from. ROMIO needs the data to lie between the bounds. */
+static bool make_flat(mpi_type type, mpi_aint *origin, mpi_type *flat)
+{
+    struct typemap *const map = typemap_read(type);
+    mpi_count lb, extent;
+    if (!map)
+        return false;
+    mpi_Type_get_extent_x(type, &lb, &extent);
+    *origin = map->size > 0 && (map->low < lb || map->end > lb + extent) ? map->low : lb;
+    const bool is_made = make_list(map, *origin, flat) && mpi_Type_commit(flat) == MPI_SUCCESS;
+    typemap_free(map);
+    return is_made;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a datatype is a tree
+bool type_has_constructor(mpi_type type, bool (*is_misread)(struct type_contents *contents))
+{
+    struct type_contents contents;
+    if (type_is_predefined(type) || !type_contents_get(&contents, type))
+        return false;
+    bool found = is_misread(&contents);
+    for (size_t i = 0; i < contents.type_count && !found; i++) {
+        mpi_type part = mpi_type_load(contents.types, i);
+        if (i == 0 || part != mpi_type_load(contents.types, i - 1))
+            found = type_has_constructor(part, is_misread);
+    }
+    type_contents_release(&contents);
+    return found;
+}
+
+static bool is_derived_for_romio(mpi_file file, mpi_type type)
+{
+    return type && !mpi_is_built_in(type) && type != MPI_DATATYPE_NULL && file &&
+           file != MPI_FILE_NULL && !(mpi_layout.abi == ABI_OPEN_MPI && ompio_serves(file));
+}
+
+static void give_up(const struct flattening *flattening)
+{
+    fix_give_up(flattening->fix, "there is no memory for a list of the datatype's blocks");
+}
+
+/* Returns the type to use, which is to be freed if it is another. */
+static mpi_type for_view(const struct flattening *flattening, mpi_file file, mpi_type type)
+{
+    mpi_type flat, placed;
+    mpi_aint origin;
+    if (!is_derived_for_romio(file, type) || !type_has_constructor(type, flattening->is_misread) ||
+        !fix_engage(flattening->fix))
+        return type;
+    if (!make_flat(type, &origin, &flat)) {
+        give_up(flattening);
+        return type;
+    }
+    if (origin == 0)
+        return flat;
+    const int error = buffer_shift_type(flat, -origin, &placed);
+    mpi_Type_free(&flat);
+    return error == MPI_SUCCESS ? placed : type;
+}
+
+int flatten_view(const struct flattening *flattening, struct file_call *call,
+                 const struct step *next)
+{
+    struct file_call flat = *call;
+    flat.etype = for_view(flattening, call->file, call->etype);
+    flat.filetype = for_view(flattening, call->file, call->filetype);
+    mpi_type made[] = {flat.etype, flat.filetype};
+    const int error = pass_on(&flat, next);
+    if (made[0] != call->etype)
+        mpi_Type_free(&made[0]);
+    if (made[1] != call->filetype)
+        mpi_Type_free(&made[1]);
+    return error;
+}
+
+void flat_buffer_type_free(struct record *record)
+{
+    struct flat_buffer_type *const known = (struct flat_buffer_type *)record;
+    if (known->flat)
+        mpi_Type_free(&known->flat);
+}
+
+void flatten_buffer(const struct flattening *flattening, mpi_file file, const void **buffer,
+                    mpi_type *type)
+{
+    if (LIKELY(!is_derived_for_romio(file, *type)))
+        return;
+    const struct flat_buffer_type *known =
+        (struct flat_buffer_type *)record_find(&flattening->records, *type);
+    if (!known) {
+        struct flat_buffer_type made = {0};
+        const bool is_wrong = flattening->is_misplaced
+                                  ? flattening->is_misplaced(*type)
+                                  : type_has_constructor(*type, flattening->is_misread);
+        if (is_wrong && !make_flat(*type, &made.origin, &made.flat)) {
+            give_up(flattening);
+            return;
+        }
+        known = (struct flat_buffer_type *)record_add(&flattening->records, *type, &made.record);
+        if (!known || known->flat != made.flat)
+            flat_buffer_type_free(&made.record);
+    }
+    if (known && known->flat && fix_engage(flattening->fix)) {
+        *buffer = displaced(*buffer, known->origin);
+        *type = known->flat;
+    }
+}
