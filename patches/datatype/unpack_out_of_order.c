@@ -20,7 +20,7 @@ static int seek(struct opal_convertor *convertor, size_t *position)
 static int unpack(struct opal_convertor *convertor, struct iovec *iov, uint32_t *iov_count,
                   size_t *bytes)
 {
-    if (engine_has_moved(convertor) && engine_takes(convertor))
+    if ((engine_has_moved(convertor) && engine_takes(convertor)) || engine_must_take(convertor))
         return engine_unpack(convertor, iov, iov_count, bytes);
     return hand_over_unpack(convertor, iov, iov_count, bytes);
 }

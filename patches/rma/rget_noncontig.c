@@ -1,10 +1,8 @@
+#include "patches/support/byte_range.h"
 #include "shim/catalogue/fix.h"
 #include "shim/mpi/buffer.h"
 #include "shim/mpi/object_table.h"
 #include "shim/mpi/typemap.h"
-
-#include <limits.h>
-#include <stdlib.h>
 
 extern const struct fix rget_noncontig;
 
@@ -26,50 +24,6 @@ static bool read_layout(struct record *record, void *type)
     return true;
 }
 
-/* The first bytes of a buffer's data, as runs. They are counted while the arrays are NULL. */
-struct runs {
-    mpi_count bytes_left;
-    size_t count;
-    int *lengths;
-    mpi_aint *offsets;
-};
-
-static bool add_run(const struct typemap_run *run, void *context)
-{
-    struct runs *const runs = context;
-    const mpi_count whole = run->count * run->element_size;
-    const mpi_count length = whole < runs->bytes_left ? whole : runs->bytes_left;
-    for (mpi_count done = 0; done < length; done += INT_MAX, runs->count++)
-        if (runs->lengths) {
-            runs->lengths[runs->count] = length - done < INT_MAX ? (int)(length - done) : INT_MAX;
-            runs->offsets[runs->count] = run->offset + done;
-        }
-    runs->bytes_left -= length;
-    return runs->bytes_left > 0;
-}
-
-/* A committed type of just those bytes, or MPI_DATATYPE_NULL. */
-static mpi_type as_bytes(mpi_count bytes, mpi_count count, mpi_type type)
-{
-    mpi_type made = MPI_DATATYPE_NULL;
-    struct typemap *map = typemap_read(type);
-    struct runs counted = {.bytes_left = bytes};
-    if (map)
-        typemap_walk(map, count, add_run, &counted);
-    struct runs runs = {bytes, 0, calloc(counted.count + 1, sizeof(int)),
-                        calloc(counted.count + 1, sizeof(mpi_aint))};
-    if (map && runs.lengths && runs.offsets && counted.count <= INT_MAX) {
-        typemap_walk(map, count, add_run, &runs);
-        if (mpi_Type_create_hindexed((int)runs.count, runs.lengths, runs.offsets, MPI_BYTE,
-                                     &made) == MPI_SUCCESS)
-            mpi_Type_commit(&made);
-    }
-    free(runs.lengths);
-    free(runs.offsets);
-    typemap_free(map);
-    return made;
-}
-
 static int accumulate(const struct transfer_call *call, int origin_count, mpi_type origin_type,
                       int target_count, mpi_type target_type)
 {
@@ -89,8 +43,8 @@ static int accumulate(const struct transfer_call *call, int origin_count, mpi_ty
 /* An accumulate takes only sides of one size and one basic type. */
 static int accumulate_bytes(struct transfer_call *call, const struct step *next, mpi_count bytes)
 {
-    mpi_type types[] = {as_bytes(bytes, call->origin_count, call->origin_type),
-                        as_bytes(bytes, call->target_count, call->target_type)};
+    mpi_type types[] = {byte_range_type(call->origin_type, 0, bytes),
+                        byte_range_type(call->target_type, 0, bytes)};
     const bool has_types = types[0] != MPI_DATATYPE_NULL && types[1] != MPI_DATATYPE_NULL;
     if (!has_types)
         fix_give_up(&rget_noncontig, "there is no memory to describe the data");

@@ -4,6 +4,8 @@
 #include "patches/datatype/support/unpack/scatter.h"
 #include "patches/datatype/support/unpack/walk.h"
 
+_Atomic(uint32_t) engine_own_types;
+
 static struct opal_layout layout;
 static const struct kernels *kernels;
 

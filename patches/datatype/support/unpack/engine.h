@@ -25,6 +25,14 @@ static inline bool engine_takes(const struct opal_convertor *convertor)
     return engine_can_take(convertor, 0);
 }
 
+/* The basic types, as bits, of which the library must never be given a part. */
+extern HIDDEN _Atomic(uint32_t) engine_own_types;
+
+static inline bool engine_must_take(const struct opal_convertor *convertor)
+{
+    return engine_takes(convertor) && convertor->datatype->basic_types & engine_own_types;
+}
+
 static inline void engine_seek(struct opal_convertor *convertor, size_t position)
 {
     convertor->position = position;

@@ -1,0 +1,60 @@
+#include "patches/support/open_mpi_objects.h"
+#include "shim/catalogue/fix.h"
+#include "shim/libraries/abi/open_mpi_type.h"
+#include "shim/libraries/abi/open_mpi_window.h"
+#include "shim/mpi/buffer.h"
+
+extern const struct fix accumulate_origin_offset;
+
+/* The predefined type that all of a type is built from, or NULL. */
+static mpi_type (*element_of)(mpi_type type);
+
+__attribute__((noinline)) static void describe_by_elements(struct accumulate_call *call)
+{
+    const struct opal_datatype *type = opal_type_of(call->origin_type);
+    if (call->origin_count <= 0 || !open_mpi_is_contiguous(call->origin_count, call->origin_type) ||
+        !window_may_be_of(call->window, "ucx"))
+        return;
+    mpi_type element = element_of(call->origin_type);
+    const mpi_count count =
+        element ? call->origin_count * (mpi_count)(type->size / opal_type_of(element)->size) : 0;
+    if (count == 0 || !fits_int(count) || !fix_engage(&accumulate_origin_offset))
+        return;
+    call->sendbuf = displaced(call->sendbuf, type->true_lb);
+    call->origin_count = count;
+    call->origin_type = element;
+}
+
+static int watch(struct accumulate_call *call, const struct step *next)
+{
+    if (call->op != MPI_NO_OP && call->op != MPI_REPLACE &&
+        open_mpi_is_committed(call->origin_type) &&
+        UNLIKELY(opal_type_of(call->origin_type)->true_lb != 0))
+        describe_by_elements(call);
+    return pass_on(call, next);
+}
+
+static const char *start(void)
+{
+    const struct library *library = library_of(API_MPI);
+    element_of = (__typeof__(element_of))library_function(
+        library, "ompi_datatype_get_single_predefined_type_from_args");
+    return element_of ? op_layout_check() : "the library hides a function that this fix needs";
+}
+
+const struct fix accumulate_origin_offset = {
+    .id = "accumulate-origin-offset",
+    .summary = "An accumulate adds the wrong numbers if its origin type does not begin at the "
+               "buffer's address",
+    .cause = "For an origin type without gaps, Open MPI's osc/ucx component reads from the "
+             "buffer's address, and not from the type's first element.",
+    .repair = "The call gets the address of the first element, and a count of elements.",
+    .calls = "MPI_Accumulate MPI_Raccumulate MPI_Get_accumulate MPI_Rget_accumulate",
+    .upstream = "https://github.com/open-mpi/ompi/issues/14175",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
+    .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
+    .after_start = start,
+    .hooks = HOOKS(ON_FAMILY(accumulate, watch)),
+};

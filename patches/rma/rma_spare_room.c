@@ -1,0 +1,82 @@
+#include "patches/support/byte_range.h"
+#include "shim/catalogue/fix.h"
+#include "shim/hooks/filter.h"
+#include "shim/mpi/buffer.h"
+
+extern const struct fix rma_spare_room;
+
+/* Make the side that receives as large as the data. Returns NULL, or a type that is to be freed
+ * after the call: the library holds it for as long as it needs it. */
+static mpi_type cut(mpi_count *count, mpi_type *type, mpi_count sent_count, mpi_type sent_type)
+{
+    const mpi_count bytes = *type && sent_type ? block_bytes(sent_count, sent_type) : 0;
+    const mpi_count size = bytes > 0 && *count > 0 ? block_bytes(1, *type) : 0;
+    if (size == 0 || *count <= bytes / size || !fix_engage(&rma_spare_room))
+        return NULL;
+    if (bytes % size == 0) {
+        *count = bytes / size;
+        return NULL;
+    }
+    mpi_type part = byte_range_type(*type, 0, bytes);
+    if (part == MPI_DATATYPE_NULL) {
+        fix_give_up(&rma_spare_room, "there is no memory to describe the data");
+        return NULL;
+    }
+    *count = 1;
+    return *type = part;
+}
+
+/* The fields of either family's call. */
+struct sides {
+    mpi_count *origin_count, *target_count;
+    mpi_type *origin_type, *target_type;
+};
+
+#define SIDES_OF(call)                                                                           \
+    (struct sides)                                                                               \
+    {                                                                                            \
+        &(call)->origin_count, &(call)->target_count, &(call)->origin_type, &(call)->target_type \
+    }
+
+static int mend(struct call *call, const struct step *next, int target, struct sides sides)
+{
+    if (LIKELY(*sides.origin_type == *sides.target_type &&
+               *sides.origin_count == *sides.target_count) ||
+        target == MPI_PROC_NULL)
+        return pass_on(call, next);
+    const bool puts = call->symbol->function == CALL_Put || call->symbol->function == CALL_Rput;
+    mpi_type made =
+        puts ? cut(sides.target_count, sides.target_type, *sides.origin_count, *sides.origin_type)
+             : cut(sides.origin_count, sides.origin_type, *sides.target_count, *sides.target_type);
+    const int error = pass_on(call, next);
+    if (made)
+        mpi_Type_free(&made);
+    return error;
+}
+
+static int watch(struct plain_transfer_call *call, const struct step *next)
+{
+    return mend(&call->head, next, call->target, SIDES_OF(call));
+}
+
+static int watch_with_request(struct transfer_call *call, const struct step *next)
+{
+    return mend(&call->head, next, call->target, SIDES_OF(call));
+}
+
+const struct fix rma_spare_room = {
+    .id = "rma-spare-room",
+    .summary =
+        "A get or put overwrites the spare room if its receiving side is larger than the data",
+    .cause = "Open MPI's osc/rdma component and MPICH's ch4 device often take the length from the "
+             "side that receives. They should take it from the side that sends.",
+    .repair = "The receiving side is cut to the size of the data.",
+    .calls = "MPI_Put MPI_Get MPI_Rput MPI_Rget",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)},
+                      {LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0)}),
+    .hooks = HOOKS(ON_CALLS(Put, BLOCKING, WITH_UNEVEN_SIDES, watch),
+                   ON_CALLS(Get, BLOCKING, WITH_UNEVEN_SIDES, watch),
+                   ON_FAMILY(transfer, watch_with_request)),
+};
