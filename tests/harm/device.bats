@@ -20,15 +20,20 @@ on_device() {
 }
 
 @test "stand-in device memory: MPICH's other calls" {
-    on_device debian-mpich 'collectives point-to-point one-sided file' 'ineighbor-periodic gather-init-stale
+    on_device debian-mpich 'collectives point-to-point one-sided file scatter' 'ineighbor-periodic gather-init-stale
         scatter-init-restart allgatherv-one-rank ialltoallw-in-place isendrecv-derived-type pack-bottom rget-noncontig
-        read-all-past-end'
+        read-all-past-end reduce-scatter-padded'
 }
 
 # The unpack engine goes by the convertor's own mark of device memory, which the stand-in cannot set.
 @test "stand-in device memory: Open MPI, with every fix forced on" {
     on_device debian-openmpi 'reduce collectives point-to-point file' 'reduce-in-place reduce-lower-bound ineighbor-periodic
         read-all-past-end' MPIMEND_FIX=on MPIMEND_FIX_UNPACK_PARTIAL=off OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_fcoll=vulcan
+}
+
+@test "stand-in device memory: Open MPI's collectives with mixed datatypes" {
+    on_device debian-openmpi mixed 'alltoall-mixed-types allgatherv-mixed-types bcast-mixed-types nbc-in-place-empty' \
+        OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_alltoall_algorithm=3 OMPI_MCA_btl_vader_single_copy_mechanism=none
 }
 
 @test "the stand-in catches a copy by our code" {

@@ -71,6 +71,48 @@ static void collectives(void)
     MPI_Type_free(&pair);
 }
 
+/* Rank 0 has every other int, and the others have plain ones. */
+static void mixed_types(void)
+{
+    MPI_Datatype spaced = resized(vector_of(1, 1, 1, MPI_INT), 2 * sizeof(int));
+    MPI_Datatype own = world_rank ? MPI_INT : spaced, pair = vector_of(2, 1, 2, MPI_INT);
+    const size_t step = world_rank ? 1 : 2;
+    fill();
+    MPI_Alltoall(mine, 1, own, got, 1, MPI_INT, MPI_COMM_WORLD);
+    check("a block from rank 0", got, 2 * world_rank);
+    MPI_Allgatherv(mine, 1, pair, got, (int[]){2, 2, 2}, (int[]){0, 2, 4}, MPI_INT, MPI_COMM_WORLD);
+    check("the last rank's second int", &got[5], 20002);
+    MPI_Bcast(mine, 2, own, 1, MPI_COMM_WORLD);
+    check("a broadcast int", &mine[step], 10001);
+
+    const int counts[] = {world_rank == 1, world_rank == 0, 0};
+    fill();
+    IN_FORM(NONBLOCKING, Alltoallv, Ialltoallv, MPI_IN_PLACE, NULL, NULL, own, mine, counts,
+            (int[RANKS]){0}, own, MPI_COMM_WORLD);
+    check("an int beside empty blocks", mine, world_rank == 2 ? 20000 : 10000 * !world_rank);
+    MPI_Type_free(&pair);
+    MPI_Type_free(&spaced);
+}
+
+static void scatter_padded(void)
+{
+    MPI_Comm two;
+    MPI_Op op;
+    MPI_Datatype second;
+    MPI_Comm_split(MPI_COMM_WORLD, world_rank / 2, 0, &two);
+    MPI_Op_create(add_every_other, 0, &op);
+    MPI_Type_create_indexed_block(1, 1, (int[]){1}, MPI_INT, &second);
+    second = resized(second, 2 * sizeof(int));
+    for (int form = 0; form < FORMS && world_rank < 2; form++) {
+        fill();
+        IN_FORM(form, Reduce_scatter_block, Ireduce_scatter_block, mine, got, 1, second, op, two);
+        check("a scattered sum", &got[1], 10002 + 4 * world_rank);
+    }
+    MPI_Type_free(&second);
+    MPI_Op_free(&op);
+    MPI_Comm_free(&two);
+}
+
 static void point_to_point(void)
 {
     const int next = (world_rank + 1) % RANKS, last = (world_rank + 2) % RANKS;
@@ -136,6 +178,8 @@ int main(int argc, char **argv)
     for (char **part = argv + 1; *part; part++)
         (**part == 'r'   ? reduce
          : **part == 'c' ? collectives
+         : **part == 'm' ? mixed_types
+         : **part == 's' ? scatter_padded
          : **part == 'p' ? point_to_point
          : **part == 'o' ? one_sided
                          : read_past_end)();

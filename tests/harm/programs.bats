@@ -5,14 +5,18 @@ load harm
 @test "bare_children passes bare and however the preload is set" { does_no_harm bare_children; }
 @test "empty_member passes bare and however the preload is set" { does_no_harm empty_member; }
 @test "fence_spin passes bare and however the preload is set" { does_no_harm fence_spin; }
+@test "file_in_company passes bare and however the preload is set" { does_no_harm file_in_company; }
 @test "file_locked passes bare and however the preload is set" { does_no_harm file_locked; }
 @test "file_views passes bare and however the preload is set" { does_no_harm file_views; }
+@test "fortran_arrays passes bare and however the preload is set" { does_no_harm fortran_arrays; }
 @test "fragments_and_gaps passes bare and however the preload is set" { does_no_harm fragments_and_gaps; }
 @test "freed_request_comm passes bare and however the preload is set" { does_no_harm freed_request_comm; }
 @test "gather_threads passes bare and however the preload is set" { does_no_harm gather_threads; }
 @test "halo_beside_idup passes bare and however the preload is set" { does_no_harm halo_beside_idup; }
 @test "ialltoallw_columns passes bare and however the preload is set" { does_no_harm ialltoallw_columns; }
+@test "idle_and_freed passes bare and however the preload is set" { does_no_harm idle_and_freed; }
 @test "idup_far_ranks passes bare and however the preload is set" { does_no_harm idup_far_ranks; }
+@test "mixed_types passes bare and however the preload is set" { does_no_harm mixed_types; }
 @test "no_communicator_left passes bare and however the preload is set" { does_no_harm no_communicator_left; }
 @test "odd_datatypes passes bare and however the preload is set" { does_no_harm odd_datatypes; }
 @test "odd_layouts passes bare and however the preload is set" { does_no_harm odd_layouts; }
@@ -21,9 +25,13 @@ load harm
 @test "read_sizeless passes bare and however the preload is set" { does_no_harm read_sizeless; }
 @test "read_stale_size passes bare and however the preload is set" { does_no_harm read_stale_size; }
 @test "requests_in_company passes bare and however the preload is set" { does_no_harm requests_in_company; }
+@test "requests_of_sends passes bare and however the preload is set" { does_no_harm requests_of_sends; }
+@test "requests_on_copies passes bare and however the preload is set" { does_no_harm requests_on_copies; }
 @test "rget_spare_room passes bare and however the preload is set" { does_no_harm rget_spare_room; }
 @test "shifted_operation passes bare and however the preload is set" { does_no_harm shifted_operation; }
 @test "shmem_edges passes bare and however the preload is set" { does_no_harm shmem_edges; }
+@test "small_calls passes bare and however the preload is set" { does_no_harm small_calls; }
+@test "windows_in_company passes bare and however the preload is set" { does_no_harm windows_in_company; }
 
 @test "each program with a head is run here" {
     for file in $(grep -l '^ \* runs on:' "$ROOT"/tests/harm/*.c | xargs basename -s .c); do

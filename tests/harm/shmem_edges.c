@@ -4,7 +4,7 @@
  * drives: shmem-calloc-race shmem-compare-swap shmem-context-threads shmem-lock-queue
  * drives: shmem-lock-release shmem-poll-progress shmem-test-progress shmem-wait-fixed-width
  * drives: shmem-wait-unsigned shmem-atomic-set
- * spares: shmem-zero-length
+ * spares: shmem-zero-length shmem-sync-symbol
  * ranks: 2
  * runs on: oshmem-5.0.11
  */
@@ -25,6 +25,9 @@ int main(void)
 {
     int level;
     shmem_ctx_t context;
+    static long work[SHMEM_BARRIER_SYNC_SIZE];
+    for (int i = 0; i < SHMEM_BARRIER_SYNC_SIZE; i++)
+        work[i] = SHMEM_SYNC_VALUE;
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
     const int me = shmem_my_pe(), peer = 1 - me;
     int *words = shmem_calloc(4, sizeof *words);
@@ -57,7 +60,8 @@ int main(void)
     expect("a context", shmem_ctx_create(SHMEM_CTX_SERIALIZED, &context) == 0);
     shmem_ctx_int_p(context, words, 5, peer);
     shmem_ctx_destroy(context);
-    shmem_barrier_all();
+    shmem_quiet();
+    shmem_sync(0, 0, 2, work);
     expect("a store through the context", words[0] == 5);
     if (me == 0 && !wrong)
         puts("PASS");
