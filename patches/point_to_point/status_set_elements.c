@@ -16,10 +16,17 @@ static bool add_run(const struct typemap_run *run, void *context)
     return tally->elements_left > 0;
 }
 
+static bool is_miscounted(const struct typemap *map)
+{
+    return map->elements > 1 &&
+           (map->element == MPI_DATATYPE_NULL || library_of(API_MPI)->version < VERSION(5, 0, 2) ||
+            fix_is_forced(&status_set_elements));
+}
+
 static int set_bytes(struct status_call *call, const struct step *next)
 {
     struct typemap *map = call->count > 0 ? typemap_read(call->datatype) : NULL;
-    if (!map || map->elements <= 1 || !fix_engage(&status_set_elements)) {
+    if (!map || !is_miscounted(map) || !fix_engage(&status_set_elements)) {
         typemap_free(map);
         return pass_on(call, next);
     }
@@ -33,14 +40,14 @@ const struct fix status_set_elements = {
     .id = "status-set-elements",
     .summary = "MPI_Status_set_elements counts whole items of a derived type, not its elements",
     .cause = "MPICH multiplies the count by the size of the whole datatype, although the count is "
-             "one of basic elements.",
+             "one of basic elements. From 5.0.2 on, only types with several basic types are wrong: they are miscounted, or crash.",
     .repair = "The status is given the number of bytes that those elements take.",
     .calls = "MPI_Status_set_elements MPI_Status_set_elements_x",
     .upstream = "https://github.com/pmodels/mpich/commit/27806c9926",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .sight = SIGHT_FAULT,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 0, 0), .fixed_in = VERSION(5, 0, 2)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON(Status_set_elements, set_bytes)),
 };

@@ -31,6 +31,7 @@ load harm
 @test "shifted_operation passes bare and however the preload is set" { does_no_harm shifted_operation; }
 @test "shmem_edges passes bare and however the preload is set" { does_no_harm shmem_edges; }
 @test "small_calls passes bare and however the preload is set" { does_no_harm small_calls; }
+@test "struct_accumulates passes bare and however the preload is set" { does_no_harm struct_accumulates; }
 @test "windows_in_company passes bare and however the preload is set" { does_no_harm windows_in_company; }
 
 @test "each program with a head is run here" {
@@ -41,7 +42,7 @@ load harm
 
 @test "each fix has a program aimed at it, unless it neither changes arguments nor adds a call" {
     # These only warn, change source, or change one of the library's tables or functions.
-    local exempt='adjacent-attachments portals4-handles avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
+    local exempt='adjacent-attachments win-no-component portals4-handles avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
     aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)
     for id in $("$MPIMEND" list --json | jq -r '.[].id'); do
         [[ " $aimed $exempt " == *" $id "* ]] || fail "no program in tests/harm aims at $id"

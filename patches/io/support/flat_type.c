@@ -69,6 +69,11 @@ static bool make_list(const struct typemap *map, mpi_aint origin, mpi_type *flat
     return is_made;
 }
 
+bool flat_type_make(const struct typemap *map, mpi_type *flat)
+{
+    return make_list(map, 0, flat) && mpi_Type_commit(flat) == MPI_SUCCESS;
+}
+
 /* `origin` is where the new type counts from. ROMIO needs the data to lie between the bounds. */
 static bool make_flat(mpi_type type, mpi_aint *origin, mpi_type *flat)
 {

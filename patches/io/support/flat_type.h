@@ -5,7 +5,7 @@
 #include "calls/mpi.h"
 #include "shim/catalogue/fix.h"
 #include "shim/mpi/object_table.h"
-#include "shim/mpi/type_contents.h"
+#include "shim/mpi/typemap.h"
 
 /* What is kept of a buffer's datatype, for as long as that lasts. */
 struct flat_buffer_type {
@@ -31,6 +31,10 @@ struct flattening {
     /* In place of that: whether it gets a whole type wrong, as a buffer's. Views are left alone. */
     bool (*is_misplaced)(mpi_type type);
 };
+
+/* A committed list of the type's blocks, with its extent and a lower bound of 0. It does not refer
+ * to the type. False without memory. */
+bool flat_type_make(const struct typemap *map, mpi_type *flat);
 
 /* Whether any constructor of a type is one that `is_misread` finds. */
 bool type_has_constructor(mpi_type type, bool (*is_misread)(struct type_contents *contents));
