@@ -196,7 +196,9 @@ const struct fix partitioned_uneven = {
              "Before 5.0.11 the receiver also uses the sender's count with its own datatype, and "
              "from then on it receives plain bytes if the two datatypes differ in size.",
     .repair = "Each partition gets the right address and count. The messages stay the same.",
-    .limits = "Not mended, and without a warning: MPI_Parrived asks for the wrong partitions if the two sides have different numbers of them, and a transfer on an intercommunicator can hang.",
+    .limits =
+        "Not mended, and without a warning: MPI_Parrived asks for the wrong partitions if the two "
+        "sides have different numbers of them, and a transfer on an intercommunicator can hang.",
     .calls = "MPI_Psend_init MPI_Precv_init",
     .upstream = "https://github.com/open-mpi/ompi/commit/bcf1d5b9ec",
     .harm = HARM_WRONG_RESULT,

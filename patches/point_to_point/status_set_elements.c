@@ -40,7 +40,8 @@ const struct fix status_set_elements = {
     .id = "status-set-elements",
     .summary = "MPI_Status_set_elements counts whole items of a derived type, not its elements",
     .cause = "MPICH multiplies the count by the size of the whole datatype, although the count is "
-             "one of basic elements. From 5.0.2 on, only types with several basic types are wrong: they are miscounted, or crash.",
+             "one of basic elements. From 5.0.2 on, only types with several basic types are wrong: "
+             "they are miscounted, or crash.",
     .repair = "The status is given the number of bytes that those elements take.",
     .calls = "MPI_Status_set_elements MPI_Status_set_elements_x",
     .upstream = "https://github.com/pmodels/mpich/commit/27806c9926",

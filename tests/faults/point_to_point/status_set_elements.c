@@ -1,13 +1,12 @@
-/* MPI_Status_set_elements with a vector and a struct, for whole and partial items.
- * Right: MPI_Get_elements gives the number back, and MPI_Get_count the whole items.
+/* MPI_Status_set_elements with a vector, a struct and a vector of structs, for whole and partial
+ * items. Right: MPI_Get_elements gives the number back, and MPI_Get_count the whole items.
  *
  * fix: status-set-elements
  * ranks: 1
- * fails by: wrong-result
+ * fails by: wrong-result crash
  * fails on: debian-mpich
  * healthy on: debian-openmpi
- * also fails on: mpich-3.4.3 mpich-4.3.2 mpich-5.0.1
- * also healthy on: mpich-5.0.2
+ * also fails on: mpich-3.4.3 mpich-4.3.2 mpich-5.0.1 mpich-5.0.2
  */
 #include "expect.h"
 
@@ -32,6 +31,8 @@ int main(int argc, char **argv)
 {
     start(&argc, &argv);
     set_and_get(vector_of(2, 3, 5, MPI_INT), 6);
-    set_and_get(struct_of(MPI_SHORT, MPI_DOUBLE, 8), 2);
+    MPI_Datatype record = struct_of(MPI_SHORT, MPI_DOUBLE, 8);
+    set_and_get(vector_of(2, 3, 5, record), 12);
+    set_and_get(record, 2);
     return finish();
 }

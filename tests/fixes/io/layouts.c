@@ -13,6 +13,7 @@
 #include "shim/libraries/abi/ompio.h"
 #include "shim/libraries/abi/open_mpi_request.h"
 #include "shim/libraries/abi/osc_sm.h"
+#include "shim/libraries/abi/ucp_datatype.h"
 #include "shim/libraries/abi/ucp_memory.h"
 
 #define SAME(ours, theirs) _Static_assert((size_t)(ours) == (size_t)(theirs), #theirs)
@@ -43,6 +44,10 @@ SAME(offsetof(struct ucp_map_request, length), offsetof(ucp_mem_map_params_t, le
 SAME(offsetof(struct ucp_map_request, flags), offsetof(ucp_mem_map_params_t, flags));
 SAME(offsetof(struct ucp_map_facts, address), offsetof(ucp_mem_attr_t, address));
 SAME(offsetof(struct ucp_map_facts, length), offsetof(ucp_mem_attr_t, length));
+SAME(sizeof(struct ucp_packing), sizeof(ucp_generic_dt_ops_t));
+SAME(offsetof(struct ucp_packing, pack), offsetof(ucp_generic_dt_ops_t, pack));
+SAME(offsetof(struct ucp_packing, unpack), offsetof(ucp_generic_dt_ops_t, unpack));
+SAME(UCP_STATUS_TRUNCATED, UCS_ERR_MESSAGE_TRUNCATED);
 SAME(MAP_HAS_ADDRESS, UCP_MEM_MAP_PARAM_FIELD_ADDRESS);
 SAME(MAP_HAS_ADDRESS, UCP_MEM_ATTR_FIELD_ADDRESS);
 SAME(MAP_HAS_LENGTH, UCP_MEM_ATTR_FIELD_LENGTH);
