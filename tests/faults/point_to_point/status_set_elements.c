@@ -1,9 +1,9 @@
-/* MPI_Status_set_elements with a vector, a struct and a vector of structs, for whole and partial
- * items. Right: MPI_Get_elements gives the number back, and MPI_Get_count the whole items.
+/* MPI_Status_set_elements with a vector, a struct and a distributed array of structs, for whole and
+ * partial items. Right: MPI_Get_elements gives the number back, and MPI_Get_count the whole items.
  *
  * fix: status-set-elements
  * ranks: 1
- * fails by: wrong-result crash
+ * fails by: wrong-result crash error
  * fails on: debian-mpich
  * healthy on: debian-openmpi
  * also fails on: mpich-3.4.3 mpich-4.3.2 mpich-5.0.1 mpich-5.0.2
@@ -31,8 +31,10 @@ int main(int argc, char **argv)
 {
     start(&argc, &argv);
     set_and_get(vector_of(2, 3, 5, MPI_INT), 6);
-    MPI_Datatype record = struct_of(MPI_SHORT, MPI_DOUBLE, 8);
-    set_and_get(vector_of(2, 3, 5, record), 12);
+    MPI_Datatype record = struct_of(MPI_SHORT, MPI_DOUBLE, 8), part;
+    MPI_Type_create_darray(2, 1, 1, (int[]){6}, (int[]){MPI_DISTRIBUTE_CYCLIC}, (int[]){1},
+                           (int[]){2}, MPI_ORDER_C, record, &part);
+    set_and_get(committed(part), 6);
     set_and_get(record, 2);
     return finish();
 }
