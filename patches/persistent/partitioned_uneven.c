@@ -109,9 +109,9 @@ static struct partition partition_of(struct transfer *transfer, size_t index)
             MPI_BYTE};
     if (!transfer->ranges && (transfer->ranges = calloc(partitions, sizeof(mpi_type))))
         transfer->range_count = partitions;
-    mpi_type range = index < transfer->range_count
-                         ? byte_range_type(type, (mpi_count)(first % size), (mpi_count)bytes)
-                         : MPI_DATATYPE_NULL;
+    if (!transfer->ranges || index >= transfer->range_count)
+        return (struct partition){item, 1, MPI_DATATYPE_NULL};
+    mpi_type range = byte_range_type(type, (mpi_count)(first % size), (mpi_count)bytes);
     if (range != MPI_DATATYPE_NULL)
         transfer->ranges[index] = range;
     return (struct partition){item, 1, range};

@@ -34,6 +34,14 @@ static int watch(struct accumulate_call *call, const struct step *next)
     return pass_on(call, next);
 }
 
+static int look_for_offsets(struct type_commit_call *call, const struct step *next)
+{
+    const int error = pass_on(call, next);
+    if (error == MPI_SUCCESS && opal_type_of(mpi_type_load(call->datatype, 0))->true_lb != 0)
+        fix_arm(&accumulate_origin_offset);
+    return error;
+}
+
 static const char *start(void)
 {
     const struct library *library = library_of(API_MPI);
@@ -56,5 +64,6 @@ const struct fix accumulate_origin_offset = {
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
     .after_start = start,
-    .hooks = HOOKS(ON_FAMILY(accumulate, watch)),
+    .hooks = HOOKS(ON(Type_commit, look_for_offsets)),
+    .late_hooks = HOOKS(ON_FAMILY(accumulate, watch)),
 };

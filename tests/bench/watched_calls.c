@@ -29,6 +29,35 @@ static void accumulate(void *from)
         Accumulate(&i, 1, MPI_INT, 0, 0, 1, MPI_INT, MPI_MAX, window);
 }
 
+static void put(void *from)
+{
+    FIND(from, Put);
+    for (int i = 0; i < ROUNDS; i++)
+        Put(&i, 1, MPI_INT, 0, 0, 1, MPI_INT, window);
+}
+
+static void broadcast(void *from)
+{
+    FIND(from, Bcast);
+    for (int i = 0; i < ROUNDS; i++)
+        Bcast(&(int){0}, 1, MPI_INT, 0, MPI_COMM_SELF);
+}
+
+/* A persistent send to MPI_PROC_NULL. */
+static void send_to_nobody(void *from)
+{
+    FIND(from, Send_init);
+    FIND(from, Start);
+    FIND(from, Wait);
+    MPI_Request request;
+    Send_init(NULL, 0, MPI_INT, MPI_PROC_NULL, 0, MPI_COMM_SELF, &request);
+    for (int i = 0; i < ROUNDS; i++) {
+        Start(&request);
+        Wait(&request, MPI_STATUS_IGNORE);
+    }
+    MPI_Request_free(&request);
+}
+
 static void keep(void *in, void *inout, int *count, MPI_Datatype *type)
 {
     (void)in, (void)inout, (void)count, (void)type;
@@ -70,6 +99,12 @@ static double batch(const char *name, void *from)
         pack(from);
     else if (strcmp(name, "accumulate") == 0)
         accumulate(from);
+    else if (strcmp(name, "put") == 0)
+        put(from);
+    else if (strcmp(name, "broadcast") == 0)
+        broadcast(from);
+    else if (strcmp(name, "nobody") == 0)
+        send_to_nobody(from);
     else if (strcmp(name, "reduce") == 0)
         reduce(from, 0);
     else if (strcmp(name, "shifted") == 0)

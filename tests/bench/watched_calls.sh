@@ -14,3 +14,6 @@ watched debian-mpich wait 'The same waited for, beside a persistent collective'
 watched debian-openmpi accumulate 'Accumulating one int into oneself on Open MPI'
 watched debian-openmpi reduce "An allreduce by a user's operation on Open MPI"
 watched debian-openmpi shifted 'The same mended, as its data begins at offset 4'
+watched debian-openmpi put 'Putting one int into oneself on Open MPI'
+watched debian-openmpi broadcast 'A broadcast on one rank on Open MPI'
+watched debian-mpich nobody 'A persistent send to MPI_PROC_NULL on MPICH'
