@@ -61,7 +61,7 @@ static int convert_by_degree(struct fortran_neighbor_call *call, const struct st
     mpi_comm comm = mpi_Comm_f2c(*call->comm);
     if (!comm || comm_topology(comm) == MPI_UNDEFINED || !fix_engage(&fortran_neighbor_alltoallw))
         return pass_on(call, next);
-    mpi_request request;
+    mpi_request request = MPI_REQUEST_NULL;
     const int error = call_in_c(call, comm, &request);
     if (error == MPI_SUCCESS && call->request)
         *call->request = mpi_Request_c2f(request);
