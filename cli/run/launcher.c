@@ -112,6 +112,10 @@ static enum launcher launcher_at(const char *path)
     const char *name = basename(path);
     if (listed(" orterun prterun ", name, strlen(name)))
         return LAUNCHER_OPEN_MPI;
+    const enum launcher hydra =
+        has_sibling(path, "hydra_bstrap_proxy") ? LAUNCHER_INTEL : LAUNCHER_HYDRA;
+    if (strcmp(name, "mpiexec.hydra") == 0)
+        return hydra;
     if (strcmp(name, "aprun") == 0)
         return LAUNCHER_FORWARDING;
     if (strcmp(name, "srun") == 0)
@@ -122,9 +126,7 @@ static enum launcher launcher_at(const char *path)
         return LAUNCHER_OPEN_MPI;
     if (has_sibling(path, "palstat")) /* Cray's PALS */
         return LAUNCHER_FORWARDING;
-    if (has_sibling(path, "hydra_bstrap_proxy"))
-        return LAUNCHER_INTEL;
-    return has_sibling(path, "mpiexec.hydra") ? LAUNCHER_HYDRA : LAUNCHER_NONE;
+    return has_sibling(path, "mpiexec.hydra") ? hydra : LAUNCHER_NONE;
 }
 
 enum launcher launcher_of(char *const *argv)

@@ -155,7 +155,7 @@ called in in_place_everywhere at $SOURCE:$(line_of 'in place')"
     run mended 2 MPIMEND_CHECK=collective MPIMEND_LOG=log MPIMEND_LOG_FORMAT=json \
         "$(build tests/check/session.c)"
     assert_status 0
-    run jq -r .rule log
+    run jq -r '.rule // empty' log
     assert_output $'root-out-of-range\nroot-out-of-range'
 }
 

@@ -66,7 +66,7 @@ WRAPPERS
     printf '#!/bin/sh\nexec "$@"\n' >wrap
     printf '#!/usr/bin/python3\nprint("mpiexec -n 2 app")\n' >job.py
     printf '#!/usr/bin/python3\nprint("solving")\n' >solver.py
-    cp /bin/true aprun
+    cp /bin/true jsrun
     chmod +x wrap ./*.py
     refuses() {
         run -0 "$MPIMEND" run "$@"
@@ -79,7 +79,7 @@ WRAPPERS
     refuses sh wrap true
     refuses ./job.py
     refuses sh -c 'true || mpirun app'
-    refuses ./aprun -n 2 app
+    refuses ./jsrun -n 2 app
     refuses true /opt/bin/mpiexec -n 2 app
     refuses env -S true mpirun
     SLURM_PROCID=0 refuses ./wrap true
