@@ -164,6 +164,8 @@ called in in_place_everywhere at $SOURCE:$(line_of 'in place')"
     for stack in debian-mpich mpich-5.0.2 debian-openmpi; do
         need_stack "$stack"
         for threads in single multiple; do
+            # With threads, Open MPI's MPI_Waitall hangs on a request that has failed before the call.
+            [[ $stack == *openmpi && $threads == multiple ]] && continue
             run mended 2 MPIMEND_CHECK=on "$(build tests/check/fatal.c -w)" "$threads" truncation
             assert_failure
             assert_contains '[message-truncated] MPI_Irecv: the message from source 0 with tag 3'
