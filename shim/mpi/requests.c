@@ -24,25 +24,6 @@ static struct record *first_record(const struct mpi_request_cell *cells, int ind
     return record_next(KIND_REQUEST, mpi_request_load(cells, (size_t)index), NULL);
 }
 
-static int start_each(const struct request_call *call, const struct step *next, int count)
-{
-    int error = MPI_SUCCESS;
-    for (int i = 0; i < count && error == MPI_SUCCESS; i++) {
-        struct request_call one = *call;
-        one.requests =
-            (struct mpi_request_cell *)((char *)call->requests + (size_t)i * mpi_handle_size());
-        one.count = 1;
-        error = START_AS_USUAL;
-        for (struct record *record = first_record(one.requests, 0); record;
-             record = record_next(KIND_REQUEST, record->handle, record))
-            if (record->type->start && error == START_AS_USUAL)
-                error = record->type->start(record);
-        if (error == START_AS_USUAL)
-            error = pass_on(&one, next);
-    }
-    return error;
-}
-
 /* Take the call's records out of sight, since another thread may be given a handle again as soon as
  * the library frees it. Returns them as a list. */
 static struct record *take_records(const struct mpi_request_cell *cells, int count)
@@ -59,6 +40,46 @@ static struct record *take_records(const struct mpi_request_cell *cells, int cou
             taken = record;
         }
     return taken;
+}
+
+/* Open MPI gives a buffered send a new handle if its last message is still under way. */
+static int start_and_follow(struct request_call *call, const struct step *next)
+{
+    struct record *taken = take_records(call->requests, 1);
+    const int error = pass_on(call, next);
+    mpi_request now = mpi_request_load(call->requests, 0);
+    for (struct record *record; (record = taken);) {
+        taken = record->next_in_call;
+        if (now == record->request) {
+            record->handle = now;
+        } else if (record_add(record->type, now, record)) {
+            request_records--;
+            record->handle = NULL;
+        } else {
+            record_drop(record);
+        }
+    }
+    return error;
+}
+
+static int start_each(const struct request_call *call, const struct step *next, int count)
+{
+    int error = MPI_SUCCESS;
+    for (int i = 0; i < count && error == MPI_SUCCESS; i++) {
+        struct request_call one = *call;
+        one.requests =
+            (struct mpi_request_cell *)((char *)call->requests + (size_t)i * mpi_handle_size());
+        one.count = 1;
+        error = START_AS_USUAL;
+        for (struct record *record = first_record(one.requests, 0); record;
+             record = record_next(KIND_REQUEST, record->handle, record))
+            if (record->type->start && error == START_AS_USUAL)
+                error = record->type->start(record);
+        if (error == START_AS_USUAL)
+            error =
+                mpi_layout.abi == ABI_OPEN_MPI ? start_and_follow(&one, next) : pass_on(&one, next);
+    }
+    return error;
 }
 
 static int free_request(struct request_call *call, const struct step *next)
