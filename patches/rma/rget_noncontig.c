@@ -1,8 +1,11 @@
 #include "patches/support/byte_range.h"
+#include "patches/support/mpich_parameter.h"
 #include "shim/catalogue/fix.h"
 #include "shim/mpi/buffer.h"
 #include "shim/mpi/object_table.h"
 #include "shim/mpi/typemap.h"
+
+#include <strings.h>
 
 extern const struct fix rget_noncontig;
 
@@ -84,6 +87,15 @@ static int transfer(struct transfer_call *call, const struct step *next)
                       call->target_type);
 }
 
+/* A build with both network modules uses the one that it names first, unless it is told otherwise.
+ */
+static bool runs_a_faulty_module(const struct library *library)
+{
+    const char *chosen = mpich_parameter_text("CH4_NETMOD");
+    return library->version < VERSION(5, 0, 2) || !strstr(library->title, "ch4:ucx") ||
+           (chosen && strcasecmp(chosen, "ucx") != 0);
+}
+
 const struct fix rget_noncontig = {
     .id = "rget-noncontig",
     .summary =
@@ -101,6 +113,7 @@ const struct fix rget_noncontig = {
     .affects =
         RANGES({LIBRARY_MPICH_CH4_UCX, .since = VERSION(3, 4, 0), .fixed_in = VERSION(5, 0, 2)},
                {LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}),
+    .probe = runs_a_faulty_module,
     .needs = NEEDS(
         {.library = LIBRARY_MPICH_CH4, .otherwise = "this fix works only with MPICH's ch4 device"}),
     .order = ORDER_REPLACE,

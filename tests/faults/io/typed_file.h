@@ -28,6 +28,7 @@ static inline void check_in_file(MPI_Datatype type, int number)
     MPI_Unpack(packed, size, &position, spread, ITEMS, type, MPI_COMM_SELF);
 
     MPI_File file = scratch_file(MPI_COMM_SELF, "typed.tmp");
+    MPI_File_set_size(file, 0); /* a run that crashed has left its file */
     MPI_File_set_size(file, ROOM);
     MPI_File_set_view(file, 0, MPI_BYTE, type, "native", MPI_INFO_NULL);
     MPI_File_write_all(file, packed, size, MPI_BYTE, MPI_STATUS_IGNORE);
