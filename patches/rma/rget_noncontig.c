@@ -115,7 +115,9 @@ const struct fix rget_noncontig = {
                {LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}),
     .probe = runs_a_faulty_module,
     .needs = NEEDS(
-        {.library = LIBRARY_MPICH_CH4, .otherwise = "this fix works only with MPICH's ch4 device"}),
+        {.library = LIBRARY_MPICH_CH4, .otherwise = "this fix works only with MPICH's ch4 device"},
+        {.holds = runs_a_faulty_module,
+         .otherwise = "this release is right on UCX, and may crash in the fix's accumulate"}),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FAMILY(transfer, transfer)),
 };

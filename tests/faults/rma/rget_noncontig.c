@@ -9,7 +9,7 @@
  * seconds: 8
  * fails by: wrong-result hang
  * fails on: debian-mpich
- * healthy on: mpich-5.0.2
+ * refused on: mpich-5.0.2
  * also fails on: mpich-4.1.1 mpich-4.3.2
  * also refused on: mpich-4.0.3
  */
