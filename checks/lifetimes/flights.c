@@ -190,6 +190,17 @@ static int watch_receive(struct point_to_point_call *call, const struct step *ne
     return pass_on(call, next);
 }
 
+/* The table would see the free too late, where a fix keeps the request until it is complete. */
+static int watch_free(struct request_call *call, const struct step *next)
+{
+    for (size_t i = 0; call->requests && i < COUNT_OF(types); i++) {
+        struct record *const record = record_find(&types[i], mpi_request_load(call->requests, 0));
+        if (record)
+            record_drop(record);
+    }
+    return pass_on(call, next);
+}
+
 /* For the visitors of record_each. */
 static PER_THREAD struct {
     mpi_comm comm; /* NULL for all */
@@ -270,5 +281,5 @@ const struct check flights_check = {
     .hooks = HOOKS(ON_REQUEST_MAKERS(watch_maker), ON_FORMS(Recv, BLOCKING, watch_receive),
                    ON_FORMS(Sendrecv, BLOCKING, watch_receive),
                    ON_FORMS(Sendrecv_replace, BLOCKING, watch_receive),
-                   ON(Comm_disconnect, watch_disconnect)),
+                   ON(Request_free, watch_free), ON(Comm_disconnect, watch_disconnect)),
 };

@@ -116,6 +116,19 @@ static void freed_communicators(void)
          &other);
 }
 
+/* Open MPI frees the communicator at once. MPICH waits for the request, so it gets none. */
+static void disconnection(void)
+{
+#ifdef OPEN_MPI
+    MPI_Comm comm;
+    MPI_Comm_dup(MPI_COMM_SELF, &comm);
+    CALL("request-pending its request", MPI_Irecv, got, 0, MPI_INT, 0, 12, comm, requests);
+    MPI_Send(sent, 0, MPI_INT, 0, 12, comm);
+    MPI_Comm_disconnect(&comm);
+    MPI_Wait(requests, IGNORE);
+#endif
+}
+
 static int complete_late(MPI_Comm comm, int key, void *value, void *state)
 {
     (void)comm, (void)key, (void)value, (void)state;
@@ -143,6 +156,7 @@ int main(void)
     changed_buffers();
     truncations();
     freed_communicators();
+    disconnection();
 
     /* A callback in MPI_Finalize may complete a request. An inactive one need not be freed. */
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, complete_late, &key, NULL);

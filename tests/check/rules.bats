@@ -56,6 +56,12 @@ finds_what_it_expects() {
     done
 }
 
+@test "a request that the program has freed and a fix still keeps is not pending" {
+    need_stack debian-mpich
+    run mended 1 MPIMEND_CHECK=on "$(build tests/faults/point_to_point/freed_self_request.c)"
+    assert_output PASS
+}
+
 @test "the manual lists every rule" {
     local ids
     ids=$(cat "$ROOT"/checks/*.c "$ROOT"/checks/*/*.c | tr -d '\n' | grep -oP 'const struct rule \w+ = \{\s*"\K[^"]+')

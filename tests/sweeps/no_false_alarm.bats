@@ -9,7 +9,7 @@ load ../lib/deep
     for file in "$ROOT"/tests/faults/*/*.c; do
         read_fault "$(basename "$file" .c)"
         [[ $SCOPE == unmended ]] && continue # it would crash or hang
-        [[ $FIX == av-set-invalid ]] && continue # its calls are wrong on purpose
+        [[ $FIX == av-set-invalid || $FIX == testall-hides-error ]] && continue # wrong on purpose
         read -r stack _ <<<"$(head_of 'fails on') $(head_of 'also fails on') $(head_of 'healthy on') $(head_of 'idle on')"
         need_stack "$stack"
         run mended "$RANKS" "${ENVIRONMENT[@]}" MPIMEND_CHECK=collective MPIMEND_ALL_RANKS=on \
