@@ -57,7 +57,8 @@ static void judge_arrays(const struct subject *subject, const struct type_make_c
         judge_counts(subject, "array_of_starts", call->places, call->count);
         break;
     case CALL_Type_create_darray:
-        judge_counts(subject, "array_of_gsizes", call->sizes, call->count);
+        if (!call->symbol->large)
+            judge_counts(subject, "array_of_gsizes", call->global_sizes.narrow, call->count);
         has_array(subject, "array_of_distribs", call->distributions, call->count);
         has_array(subject, "array_of_dargs", call->blocks, call->count);
         judge_counts(subject, "array_of_psizes", call->grid, call->count);

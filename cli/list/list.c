@@ -68,6 +68,8 @@ static const char *when_it_acts(const struct fix *fix)
         return "only with its own toggle on (opt-in)";
     if (fix->scope == SCOPE_JOB)
         return "job-wide: with MPIMEND_ALL_RANKS=on, or with its own toggle on";
+    if (fix->is_job_wide_on_vendors)
+        return "on each affected rank, even if other ranks are bare. Job-wide on a vendor's MPI";
     return "on each affected rank, even if other ranks are bare";
 }
 

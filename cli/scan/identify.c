@@ -17,12 +17,15 @@ static const char *match(const regex_t *pattern, const char *text)
     return text + groups[1].rm_so;
 }
 
-/* libfabric and UCX keep their release in a string with no name, which may follow other data with
- * no NUL between. It is believed only where every string of that shape agrees. */
-static const char *sole_release(const struct elf_file *file)
+/* libfabric, UCX and Intel MPI keep their release in a string with no name, which may follow other
+ * data with no NUL between. It is believed only where every string of that shape agrees. */
+static const char network_shape[] = "^[^0-9.]*([12]\\.[0-9]+\\.[0-9]+)([a-z][a-z0-9.]*)?$";
+static const char intel_shape[] = "^(20[0-9][0-9]\\.[0-9]+)$";
+
+static const char *sole_release(const struct elf_file *file, const char *shape)
 {
     regex_t pattern;
-    if (regcomp(&pattern, "^[^0-9.]*([12]\\.[0-9]+\\.[0-9]+)([a-z][a-z0-9.]*)?$", REG_EXTENDED))
+    if (regcomp(&pattern, shape, REG_EXTENDED))
         return NULL;
     const char *release = NULL, *text;
     bool agreed = true;
@@ -46,7 +49,7 @@ static size_t count_texts(const struct elf_file *file, const char *part)
 
 /* MPICH 4.1 stopped exporting MPII_Version_string and MPII_Version_device. They are still the first
  * and fifth strings of one source file, which a compiler lays out forwards or backwards. */
-static void describe_mpich(const struct elf_file *file, struct library *library)
+static void describe_mpich(const struct elf_file *file, struct library *library, const char *name)
 {
     enum { REACH = 4, WINDOW = 2 * REACH + 1 };
     regex_t pattern;
@@ -66,7 +69,8 @@ static void describe_mpich(const struct elf_file *file, struct library *library)
     regfree(&pattern);
 
     if (version) {
-        char *banner = cli_format("MPICH Version: %s\nMPICH Device: %s\n", version, window[REACH]);
+        char *banner =
+            cli_format("%s Version: %s\n%s Device: %s\n", name, version, name, window[REACH]);
         mpi_describe(library, banner);
         free(banner);
     }
@@ -81,21 +85,25 @@ static void describe(struct library *library, enum library_kind kind, const char
              version ? version : "of an unknown version");
 }
 
-/* Its banner is put together when it runs, so the files give no version. */
+/* Its banner is put together when it runs. */
 static void describe_vendors(const struct elf_file *file, struct library *library)
 {
     const char *device = NULL;
     for (size_t cursor = 0; (device = elf_file_next_text(file, &cursor));)
         if (strncmp(device, "ch3:", 4) == 0 || strncmp(device, "ch4:", 4) == 0)
             break;
-    const char *name = count_texts(file, "Intel(R) MPI Library") ? "Intel(R) MPI Library"
-                       : count_texts(file, "MVAPICH")            ? "MVAPICH"
-                       : count_texts(file, "CRAY MPICH")         ? "CRAY MPICH"
-                                                                 : "an MPI";
-    char *banner =
-        cli_format("%s of an unknown version\nIts Device: %s\n", name, device ? device : "");
+    const bool is_intel = count_texts(file, "Intel(R) MPI Library");
+    const char *name = is_intel                          ? "Intel(R) MPI Library"
+                       : count_texts(file, "MVAPICH")    ? "MVAPICH"
+                       : count_texts(file, "CRAY MPICH") ? "CRAY MPICH"
+                                                         : "an MPI";
+    const char *version = is_intel ? sole_release(file, intel_shape) : NULL;
+    char *banner = cli_format("%s %s\nIts Device: %s\n", name,
+                              version ? version : "of an unknown version", device ? device : "");
     mpi_describe(library, banner);
     free(banner);
+    if (count_texts(file, "MVAPICH Version:"))
+        describe_mpich(file, library, "MVAPICH");
 }
 
 static void describe_mpi(const struct elf_file *file, struct library *library)
@@ -108,7 +116,7 @@ static void describe_mpi(const struct elf_file *file, struct library *library)
     describe(library, LIBRARY_UNKNOWN, "an MPI", NULL);
     /* MPICH's descendants have the same strings under a banner of their own. */
     if (count_texts(file, "MPICH Version:"))
-        describe_mpich(file, library);
+        describe_mpich(file, library, "MPICH");
     else if (elf_file_defines(file, "MPIR_Dup_fn"))
         describe_vendors(file, library);
 }
@@ -173,10 +181,10 @@ bool identify_module(struct library_files *files, enum api api)
         open_mpi_describe(library, LIBRARY_OSHMEM, elf_file_constant(file, anchor));
         break;
     case API_FABRIC:
-        describe(library, LIBRARY_LIBFABRIC, "libfabric", sole_release(file));
+        describe(library, LIBRARY_LIBFABRIC, "libfabric", sole_release(file, network_shape));
         break;
     case API_UCP:
-        describe(library, LIBRARY_UCP, "UCX", sole_release(file));
+        describe(library, LIBRARY_UCP, "UCX", sole_release(file, network_shape));
         break;
     case API_UCT:
         describe(library, LIBRARY_UCT, "UCX's", "transports");

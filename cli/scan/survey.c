@@ -80,6 +80,11 @@ static void add_libraries(struct survey *survey, const struct process *process,
                      cli_format("mpimend does not know the release %s. It knows only the faults in "
                                 "the record %s",
                                 module->real_path, found.library.record->path.text));
+        else if (found.library.vendor)
+            add_note(&survey->warnings,
+                     cli_format("mpimend knows %s only from tests on one host. `mpimend selftest "
+                                "--write` finds and records any faults that your network adds",
+                                found.library.title));
         else if (!library_is_known(&found.library))
             add_note(
                 &survey->warnings,

@@ -154,10 +154,12 @@ static enum result mend(const struct workspace *workspace, const struct reproduc
         return RESULT_STILL_FAILING;
     }
     if (!fix->opt_in && attempt(workspace, reproducer, MENDED, proof) == PASSES) {
-        const bool is_job_wide = fix->scope == SCOPE_JOB || fix->has_job_wide_part;
-        snprintf(proof->remark, sizeof proof->remark, "%s%s%s",
-                 is_job_wide ? "job-wide: put `mpimend run` before the launcher" : "",
-                 is_job_wide && fix->is_partial ? "; " : "",
+        const char *scope = fix->scope == SCOPE_JOB || fix->has_job_wide_part
+                                ? "job-wide: put `mpimend run` before the launcher"
+                            : fix->is_job_wide_on_vendors ? "job-wide on a vendor's MPI"
+                                                          : "";
+        snprintf(proof->remark, sizeof proof->remark, "%s%s%s", scope,
+                 *scope && fix->is_partial ? "; " : "",
                  fix->is_partial ? "some other cases are not: see `mpimend list ID`" : "");
         return RESULT_MENDED;
     }

@@ -55,7 +55,7 @@ const struct fix ibcast_intercomm = {
     .calls = "MPI_Ibcast MPI_Bcast_init",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FORMS(Bcast, NONBLOCKING | PERSISTENT, scatter_copies)),
 };

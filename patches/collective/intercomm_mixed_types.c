@@ -39,7 +39,7 @@ const struct fix intercomm_mixed_types = {
     .calls = "MPI_Gather MPI_Scatter",
     .harm = HARM_HANG,
     .scope = SCOPE_JOB,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 4, 0)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 4, 0)}, RANGE_MVAPICH),
     .needs = NEEDS(NEED_MPICH_4),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON(Gather, watch), ON(Scatter, watch)),

@@ -26,7 +26,7 @@ const struct fix external32_long = {
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(4, 0, 7)},
                       {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 2)},
                       {LIBRARY_MPICH, .since = VERSION(3, 0, 0), .fixed_in = VERSION(4, 0, 0)},
-                      {LIBRARY_MPICH_CH3, .since = VERSION(4, 0, 0)}),
+                      {LIBRARY_MPICH_CH3, .since = VERSION(4, 0, 0)}, RANGE_INTEL_MPI),
     .needs = NEEDS(NEED_ROMIOS_CALLS),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_EXTERNAL32(convert_longs)),

@@ -27,7 +27,7 @@ const struct fix external32_scalars = {
     .scope = SCOPE_RANK,
     .opt_in = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)},
-                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
+                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .needs = NEEDS(NEED_ROMIOS_CALLS),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_EXTERNAL32(convert_scalars)),

@@ -4,12 +4,13 @@ extern const struct fix external32_struct;
 
 static int convert_members(struct external_call *call, const struct step *next)
 {
-    const bool on_mpich = library_is(library_of(API_MPI), LIBRARY_MPICH);
+    const struct library *library = library_of(API_MPI);
+    const bool takes_all = !library_is(library, LIBRARY_MPICH) || library->is_vendors;
     struct typemap *map = external32_map(call);
     /* Open MPI copies single bytes without converting them, also from a GPU. */
     const bool meets_fault =
         map && map->part_count > 0 &&
-        (on_mpich ? external32_confuses_mpich(map) : map->size > map->elements);
+        (external32_confuses_mpich(map) || (takes_all && map->size > map->elements));
     const int error = meets_fault && fix_engage(&external32_struct)
                           ? external32_serve(call, next, map, 0)
                           : pass_on(call, next);
@@ -22,8 +23,10 @@ const struct fix external32_struct = {
     .summary = "MPI_Pack_external gives wrong bytes, or crashes, for a struct or a pair type",
     .cause = "MPICH converts a whole datatype as if it had one basic type, and knows no size for "
              "the pair types. Open MPI up to 4.0.1 treats neighbouring members as bytes. From "
-             "4.0.2 it converts only one element of each block.",
-    .repair = "Such types are converted member by member. On Open MPI, all derived types are. "
+             "4.0.2 it converts only one element of each block. Intel MPI does not convert some "
+             "nested types at all.",
+    .repair = "Such types are converted member by member. On Open MPI and a vendor's MPI, all "
+              "derived types are. "
               "This also mends ROMIO's files in external32.",
     .limits = "Files are not mended if the type has padding at either end, or if they are written "
               "through ompio. As in the libraries themselves, the buffers must be in host memory.",
@@ -34,7 +37,7 @@ const struct fix external32_struct = {
     .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0), .fixed_in = VERSION(4, 0, 6)},
                       {LIBRARY_OPEN_MPI, .since = VERSION(4, 1, 0), .fixed_in = VERSION(4, 1, 1)},
-                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
+                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .needs = NEEDS(NEED_ROMIOS_CALLS),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_EXTERNAL32(convert_members)),

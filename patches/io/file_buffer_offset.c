@@ -27,6 +27,6 @@ const struct fix file_buffer_offset = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)},
-                      {LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
+                      {LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}, RANGE_MVAPICH),
     .hooks = HOOKS(ON_BUFFERS),
 };

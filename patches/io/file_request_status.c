@@ -36,7 +36,9 @@ const struct fix file_request_status = {
     .calls = "MPI_File_iread* MPI_File_iwrite*",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}),
+    .affects = RANGES(
+        {LIBRARY_MPICH, .since = VERSION(3, 2, 0)},
+        {LIBRARY_INTEL_MPI, .since = VERSION(2021, 13, 0), .fixed_in = VERSION(2021, 14, 0)}),
     .needs = NEEDS(NEED_ROMIO_AIO),
     .prepare = romio_aio_prepare,
     .after_start = start,

@@ -24,7 +24,7 @@ const struct fix iwrite_error_hang = {
     .scope = SCOPE_RANK,
     .sight = SIGHT_FAULT,
     .is_partial = true,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}, RANGE_MVAPICH),
     .needs = NEEDS(NEED_ROMIO_AIO),
     .prepare = romio_aio_prepare,
     .after_start = start,

@@ -20,7 +20,7 @@ const struct fix iwrite_over_2gib = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .sight = SIGHT_FAULT,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}, RANGE_MVAPICH),
     .needs = NEEDS(NEED_ROMIO_AIO),
     .prepare = romio_aio_prepare,
     .after_start = start,

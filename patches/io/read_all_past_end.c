@@ -126,7 +126,7 @@ const struct fix read_all_past_end = {
     .sight = SIGHT_FAULT,
     .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)},
-                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
+                      {LIBRARY_MPICH, .since = VERSION(3, 0, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .order = ORDER_LAST,
     .hooks = HOOKS(ON_FAMILY(file_read, watch), ON_FAMILY(file, open_file_follow),
                    ON_FAMILY(file_write, open_file_follow_write)),

@@ -42,8 +42,10 @@ static bool has_early_member(const struct type_contents *contents)
 static bool is_miscounted(const struct type_contents *contents)
 {
     const struct library *library = library_of(API_MPI);
-    if (!library_is(library, LIBRARY_OPEN_MPI) || library->version >= VERSION(4, 1, 2) ||
-        contents->combiner == MPI_COMBINER_DUP || contents->combiner == MPI_COMBINER_RESIZED)
+    const bool is_old = library_is(library, LIBRARY_OPEN_MPI) ? library->version < VERSION(4, 1, 2)
+                                                              : library->is_vendors;
+    if (!is_old || contents->combiner == MPI_COMBINER_DUP ||
+        contents->combiner == MPI_COMBINER_RESIZED)
         return false;
     for (size_t i = 0; i < contents->type_count; i++)
         if (!type_is_predefined(mpi_type_load(contents->types, i)))
@@ -90,7 +92,8 @@ const struct fix view_indexed_subarrays = {
     .cause = "ROMIO makes its own list of a datatype's blocks. The list is wrong for an indexed "
              "type of subarrays or resized types, for a resized type or a subarray's item whose "
              "lower bound is not 0, for a member that begins below 0, and for an empty block of a "
-             "derived type. Open MPI before 4.1.2 also miscounts the blocks of nested types.",
+             "derived type. Intel MPI, and Open MPI before 4.1.2, also miscount the blocks of "
+             "nested types.",
     .repair = "ROMIO gets a datatype with the same type map, built as a plain list of blocks.",
     .limits = "MPI_File_get_view returns that datatype. Open MPI is affected only where it uses "
               "ROMIO, and not ompio.",
@@ -99,6 +102,6 @@ const struct fix view_indexed_subarrays = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0), .fixed_in = VERSION(4, 1, 0)},
-                      {LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
+                      {LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}, RANGE_INTEL_MPI),
     .hooks = FLATTEN_HOOKS,
 };

@@ -66,6 +66,8 @@ static int send_from_the_buffer(struct collective_call *call, const struct step 
 
 static int watch(struct collective_call *call, const struct step *next)
 {
+    if (library_of(API_MPI)->is_vendors)
+        return substitute_on_all_ranks(call, next, &gather_init_stale);
     const mpi_count bytes =
         call->sendbuf == MPI_IN_PLACE ? 0 : block_bytes(call->sendcount, call->sendtype);
     if (!bytes || comm_is_inter(call->comm) || call->root < 0 ||
@@ -81,6 +83,8 @@ static int watch(struct collective_call *call, const struct step *next)
 
 static const char *find_threshold(void)
 {
+    if (library_of(API_MPI)->is_vendors)
+        return NULL;
     mpich_parameter_open(&threshold, "MPIR_CVAR_GATHER_VSMALL_MSG_SIZE");
     if (!threshold.handle)
         return "the library does not let MPI_T change MPIR_CVAR_GATHER_VSMALL_MSG_SIZE";
@@ -99,8 +103,7 @@ static int warn(struct collective_call *call, const struct step *next)
 
 static bool has_default_algorithms(const struct library *library)
 {
-    (void)library;
-    return substitute_matches("IGATHER_INTRA_ALGORITHM");
+    return substitute_matches(library, "IGATHER_INTRA_ALGORITHM");
 }
 
 const struct fix gather_init_stale = {
@@ -111,7 +114,8 @@ const struct fix gather_init_stale = {
              "KiB.",
     .repair = "The root makes a persistent all-to-all that receives the same messages. On the "
               "other ranks, MPIR_CVAR_GATHER_VSMALL_MSG_SIZE is 0 during the call. With "
-              "MPI_THREAD_MULTIPLE it then stays 0.",
+              "MPI_THREAD_MULTIPLE it then stays 0. On a vendor's MPI, every rank calls "
+              "MPI_Gatherv_init instead.",
     .limits = "A rank that forwards other ranks' blocks is not mended if another of its threads "
               "is in a gather at its first such call. It then warns. For intercommunicators, see "
               "persistent-intercomm.",
@@ -119,8 +123,10 @@ const struct fix gather_init_stale = {
     .upstream = "https://github.com/pmodels/mpich/pull/7078",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_job_wide_on_vendors = true,
     .is_partial = true,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 2, 3)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 2, 3)},
+                      RANGE_INTEL_MPI),
     .needs = NEEDS_OF_SUBSTITUTE(has_default_algorithms),
     .after_start = find_threshold,
     .order = ORDER_REPLACE,

@@ -131,7 +131,7 @@ const struct fix persistent_collective_wait = {
     .upstream = "https://github.com/pmodels/mpich/commit/e0627dc88e",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .order = ORDER_OBSERVE,
     .hooks = HOOKS(ON_FAMILY_FORMS(collective, PERSISTENT, made_collective),
                    ON_FAMILY_FORMS(reduce, PERSISTENT, made_reduction),

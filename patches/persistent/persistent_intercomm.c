@@ -48,7 +48,8 @@ const struct fix persistent_intercomm = {
     .upstream = "https://github.com/pmodels/mpich/pull/7078",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 3, 2)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 3, 2)},
+                      RANGE_INTEL_MPI, RANGE_MVAPICH),
     .needs =
         NEEDS({.function = "PMPI_Gatherv_init_c", .otherwise = "this library has no large counts"}),
     .order = ORDER_REPLACE,

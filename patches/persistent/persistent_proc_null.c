@@ -24,7 +24,7 @@ const struct fix persistent_proc_null = {
     .calls = "MPI_Send_init MPI_Ssend_init MPI_Bsend_init MPI_Rsend_init MPI_Recv_init",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .needs = NEEDS(NEED_MPICH),
     .hooks = HOOKS(ON_FORMS(Send, PERSISTENT, follow), ON_FORMS(Ssend, PERSISTENT, follow),
                    ON_FORMS(Bsend, PERSISTENT, follow), ON_FORMS(Rsend, PERSISTENT, follow),

@@ -16,6 +16,8 @@ static bool doubles_recursively(const struct collective_call *call)
 
 static int watch(struct collective_call *call, const struct step *next)
 {
+    if (library_of(API_MPI)->is_vendors)
+        return substitute_on_all_ranks(call, next, &persistent_restart);
     if (!doubles_recursively(call) || !fix_engage(&persistent_restart))
         return pass_on(call, next);
     return substitute_v_form(call, &persistent_restart);
@@ -30,9 +32,8 @@ static int warn(struct collective_call *call, const struct step *next)
 
 static bool has_default_algorithms(const struct library *library)
 {
-    (void)library;
-    return substitute_matches("IALLGATHER_INTRA_ALGORITHM") &&
-           substitute_matches("IALLGATHERV_INTRA_ALGORITHM");
+    return substitute_matches(library, "IALLGATHER_INTRA_ALGORITHM") &&
+           substitute_matches(library, "IALLGATHERV_INTRA_ALGORITHM");
 }
 
 const struct fix persistent_restart = {
@@ -47,7 +48,9 @@ const struct fix persistent_restart = {
     .upstream = "https://github.com/pmodels/mpich/pull/6423",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 1)}),
+    .is_job_wide_on_vendors = true,
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 1)},
+                      RANGE_INTEL_MPI),
     .needs = NEEDS_OF_SUBSTITUTE(has_default_algorithms),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FORMS(Allgather, PERSISTENT, watch)),

@@ -82,7 +82,7 @@ const struct fix get_elements_struct = {
     .calls = "MPI_Get_elements MPI_Get_elements_x",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_CALLS(Get_elements, BLOCKING, WITH_DERIVED_TYPE, count_by_type_map)),
 };

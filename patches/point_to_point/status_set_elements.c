@@ -48,7 +48,7 @@ const struct fix status_set_elements = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .sight = SIGHT_FAULT,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 0, 0)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 0, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON(Status_set_elements, set_bytes)),
 };

@@ -1,3 +1,4 @@
+#include "patches/reduce/support/arguments.h"
 #include "patches/reduce/support/two_stages.h"
 #include "patches/support/mpich_parameter.h"
 #include "shim/catalogue/fix.h"

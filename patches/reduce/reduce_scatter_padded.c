@@ -90,7 +90,7 @@ const struct fix reduce_scatter_padded = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
     .is_partial = true,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .needs = NEEDS(NEED_MPICH),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON(Op_create, begin_watching)),

@@ -1,16 +1,10 @@
+#include "patches/reduce/support/arguments.h"
 #include "patches/reduce/support/shifted.h"
 #include "patches/support/mpich_parameter.h"
 #include "shim/catalogue/fix.h"
 #include "shim/mpi/outsiders.h"
 
 extern const struct fix shm_reduce_lower_bound;
-
-static bool is_commutative_users_op(mpi_op op)
-{
-    int commutes = 0;
-    return op && op != MPI_OP_NULL && !mpi_is_built_in(op) &&
-           mpi_Op_commutative(op, &commutes) == MPI_SUCCESS && commutes;
-}
 
 static int go_on(struct reduce_call *call, const struct step *next)
 {
@@ -41,7 +35,8 @@ const struct fix shm_reduce_lower_bound = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
     .is_partial = true,
-    .affects = RANGES({LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}),
+    .affects =
+        RANGES({LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}, RANGE_MVAPICH, RANGE_INTEL_MPI),
     .needs = NEEDS(NEED_MPICH),
     .hooks = HOOKS(ON_CALLS(Reduce, BLOCKING, WITH_DERIVED_TYPE, watch),
                    ON_CALLS(Allreduce, BLOCKING, WITH_DERIVED_TYPE, watch)),

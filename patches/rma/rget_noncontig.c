@@ -112,7 +112,7 @@ const struct fix rget_noncontig = {
     .scope = SCOPE_RANK,
     .affects =
         RANGES({LIBRARY_MPICH_CH4_UCX, .since = VERSION(3, 4, 0), .fixed_in = VERSION(5, 0, 2)},
-               {LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}),
+               {LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0)}, RANGE_MVAPICH),
     .probe = runs_a_faulty_module,
     .needs = NEEDS(
         {.library = LIBRARY_MPICH_CH4, .otherwise = "this fix works only with MPICH's ch4 device"},

@@ -74,8 +74,9 @@ const struct fix rma_spare_room = {
     .calls = "MPI_Put MPI_Get MPI_Rput MPI_Rget",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)},
-                      {LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0)}),
+    .affects =
+        RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)},
+               {LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .hooks = HOOKS(ON_CALLS(Put, BLOCKING, WITH_UNEVEN_SIDES, watch),
                    ON_CALLS(Get, BLOCKING, WITH_UNEVEN_SIDES, watch),
                    ON_FAMILY(transfer, watch_with_request)),

@@ -46,7 +46,9 @@ const struct fix added_error_string = {
     .scope = SCOPE_RANK,
     .sight = SIGHT_FAULT,
     .is_partial = true,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0), .fixed_in = VERSION(4, 2, 0)}),
+    .affects = RANGES(
+        {LIBRARY_MPICH, .since = VERSION(3, 2, 0), .fixed_in = VERSION(4, 2, 0)},
+        {LIBRARY_INTEL_MPI, .since = VERSION(2021, 13, 0), .fixed_in = VERSION(2021, 16, 0)}),
     .needs = NEEDS(NEED_MPICH),
     .hooks = HOOKS(ON(Add_error_code, remember), ON(Error_string, mark)),
 };

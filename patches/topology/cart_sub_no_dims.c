@@ -40,6 +40,7 @@ const struct fix cart_sub_no_dims = {
     .scope = SCOPE_RANK,
     .sight = SIGHT_FAULT,
     .is_partial = true,
-    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0), .fixed_in = VERSION(5, 0, 2)}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0), .fixed_in = VERSION(5, 0, 2)},
+                      RANGE_INTEL_MPI, RANGE_MVAPICH),
     .hooks = HOOKS(ON(Cart_sub, give_each_a_grid)),
 };

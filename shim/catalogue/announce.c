@@ -61,7 +61,7 @@ static void announce(const struct fix *fix, const char *title)
     if (is_active && fix->sight == SIGHT_NONE && log_keeps_records() && is_first_rank)
         record(fix, SIGHT_NONE);
     if (judgement.obstacle == OBSTACLE_NEED) {
-        if (log_is_verbose() || (is_first_rank && (fix_is_forced(fix) || log_keeps_records())))
+        if (log_is_verbose() || (is_first_rank && (fix_is_asked_for(fix) || log_keeps_records())))
             log_event("inactive", fields, "%s cannot act on %s%s: %s", fix->id, title,
                       is_active ? " in full" : "", judgement.reason);
     } else if (!is_active && judgement.presence >= FAULT_POSSIBLE && log_is_verbose()) {

@@ -4,8 +4,14 @@
 
 static enum presence presence_in(const struct range *range, const struct library *library)
 {
-    if (library->is_vendors) /* it may have the faults of any lineage */
-        return FAULT_UNKNOWN;
+    /* A reproducer that passes on one host does not show that a vendor's MPI lacks the fault. */
+    if (library->is_vendors)
+        return range->library == library->vendor && library->vendor_version >= range->since &&
+                       (!range->fixed_in || library->vendor_version < range->fixed_in)
+                   ? FAULT_PRESENT
+                   : FAULT_UNKNOWN;
+    if (range->library & (LIBRARY_INTEL_MPI | LIBRARY_MVAPICH))
+        return FAULT_ABSENT;
     /* A library that does not say which device it has may be of a range's narrower kind. */
     if (!library_is(library, range->library) && (range->library & library->kind) != library->kind)
         return FAULT_ABSENT;
@@ -47,7 +53,8 @@ static bool is_met(const struct need *need, const struct library *library)
         return true;
     return library_is(library, need->library) && library->version >= need->since &&
            (!need->before || library->version < need->before) &&
-           (!need->known_release || library_is_known(library)) &&
+           (!need->known_release || library_is_known(library) ||
+            (need->or_vendors & library->vendor)) &&
            (!need->release_build || !library->is_debug_build) &&
            (!need->function || library->reader->defines(library, need->function)) &&
            (!need->inner_call || library->reader->binds_late(library, need->inner_call)) &&
@@ -96,7 +103,7 @@ static struct judgement by_settings(const struct fix *fix, const struct library 
         return held_back(presence, given->check != CHECK_OFF, OBSTACLE_OPT_IN);
     if (own == TOGGLE_ON)
         return active;
-    if (fix->scope == SCOPE_JOB && !given->all_ranks)
+    if (fix_is_job_wide_on(fix, library) && !given->all_ranks)
         return held_back(presence, true, OBSTACLE_JOB_WIDE);
     if (toggle == TOGGLE_ON && library_is_known(library))
         return active;
@@ -110,7 +117,9 @@ static struct judgement by_settings(const struct fix *fix, const struct library 
 struct judgement fix_judge(const struct fix *fix, const struct library *library,
                            enum presence presence)
 {
-    const struct judgement plan = by_settings(fix, library, presence);
+    struct judgement plan = by_settings(fix, library, presence);
+    if (plan.obstacle == OBSTACLE_UNKNOWN_LIBRARY && library->vendor)
+        plan.reason = "mpimend does not know whether this library has the fault";
     const bool could_act = plan.mode == FIX_ACTIVE || plan.obstacle == OBSTACLE_JOB_WIDE ||
                            plan.obstacle == OBSTACLE_OPT_IN;
     const char *reason = could_act ? unmet_need(fix, library, false) : NULL;

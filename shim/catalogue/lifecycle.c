@@ -104,9 +104,10 @@ static void adopt(enum api api, const struct object *object)
         log_event("stack",
                   LOG_FIELDS(LOG_TEXT("library", library->title), LOG_TEXT("path", object->path)),
                   "found %s in %s%s%s", library->title, object->path,
-                  library->record             ? ", whose faults are known from the record "
-                  : library_is_known(library) ? ""
-                                              : ", which we do not know: it is passed through",
+                  library->record ? ", whose faults are known from the record "
+                  : library_is_known(library) || library->vendor
+                      ? ""
+                      : ", which we do not know: it is passed through",
                   library->record ? library->record->path.text : "");
     if (facts->is_running)
         require_check(library);

@@ -27,9 +27,10 @@ struct need {
     enum library_kind library;
     unsigned since, before;
     bool known_release;
-    bool release_build;     /* and not one of Open MPI's debug builds */
-    bool is_for_part;       /* without it the fix still acts, but mends less */
-    const char *function;   /* that the library exports */
+    enum library_kind or_vendors; /* whose releases count as known here, if we have run them */
+    bool release_build;           /* and not one of Open MPI's debug builds */
+    bool is_for_part;             /* without it the fix still acts, but mends less */
+    const char *function;         /* that the library exports */
     const char *inner_call; /* a shell pattern for a call to itself, which must reach a preload */
     bool (*holds)(const struct library *library); /* it may not call the library */
     const char *otherwise;                        /* the reason that the user is given */
@@ -47,11 +48,17 @@ enum sight {
 #define NEEDS(...) ((const struct need[]){__VA_ARGS__, {0}})
 
 // clang-format off
+/* Every release of a vendor that we have run. */
+#define RANGE_INTEL_MPI {LIBRARY_INTEL_MPI, .since = VERSION(2021, 13, 0)}
+#define RANGE_MVAPICH {LIBRARY_MVAPICH, .since = VERSION(4, 0, 0)}
+
 #define NEED_MPICH {.library = LIBRARY_MPICH, .otherwise = "this fix works only with MPICH"}
 #define NEED_MPICH_4 {.library = LIBRARY_MPICH, .function = "PMPI_Isendrecv_c", \
                       .otherwise = "this fix works only with MPICH 4 and later"}
 #define NEED_OPEN_MPI {.library = LIBRARY_OPEN_MPI, .otherwise = "this fix works only with Open MPI"}
 #define NEED_KNOWN_RELEASE {.known_release = true, .otherwise = "mpimend does not know this release"}
+#define NEED_TESTED_RELEASE {.known_release = true, .or_vendors = LIBRARY_INTEL_MPI | LIBRARY_MVAPICH, \
+                             .otherwise = "mpimend does not know this release"}
 #define NEED_RELEASE_BUILD {.release_build = true, \
                             .otherwise = "this is a debug build, whose objects have another layout"}
 #define NEED_INNER_CALL(name) {.inner_call = (name), \
@@ -70,7 +77,8 @@ struct fix {
     enum sight sight;
     bool opt_in;
     bool has_job_wide_part;
-    bool is_partial; /* its limits name cases of the fault that stay unmended */
+    bool is_job_wide_on_vendors; /* whose messages we cannot imitate */
+    bool is_partial;             /* its limits name cases of the fault that stay unmended */
 
     /* All of one API, whose library decides the fix. Its hooks may be on any API. */
     const struct range *affects;
@@ -101,9 +109,12 @@ struct fix {
 };
 
 enum api fix_api(const struct fix *fix);
+bool fix_is_job_wide_on(const struct fix *fix, const struct library *library);
 
-/* Whether the settings say `on` for it, or a record does. Its ranges then say nothing of the
- * library. */
+/* Whether the settings say `on` for it, or a record does. */
+bool fix_is_asked_for(const struct fix *fix);
+
+/* That, or the library is a vendor's. What upstream's source shows then says nothing of it. */
 bool fix_is_forced(const struct fix *fix);
 
 /* Whether the settings say that every rank has the fix. See also fix_engage_on. */

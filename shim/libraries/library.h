@@ -22,6 +22,10 @@ enum library_kind {
     LIBRARY_LIBFABRIC = 1 << 8,
     LIBRARY_UCP = 1 << 9,
     LIBRARY_UCT = 1 << 10,
+
+    /* These are no library's lineage, but its vendor. Their ranges count the vendor's releases. */
+    LIBRARY_INTEL_MPI = 1 << 11,
+    LIBRARY_MVAPICH = 1 << 12,
 };
 
 enum library_state {
@@ -46,8 +50,10 @@ struct library_reader {
 
 struct library {
     enum api api;
-    enum library_kind kind; /* its lineage: whose code and ABI it has */
-    bool is_vendors;        /* it has a banner of its own, and no version of that lineage */
+    enum library_kind kind;   /* its lineage: whose code and ABI it has */
+    bool is_vendors;          /* it has a banner of its own, and no version of that lineage */
+    enum library_kind vendor; /* if we have run this release of the vendor's */
+    unsigned vendor_version;
     unsigned version;
     bool is_prerelease;          /* of that version, and so older than it */
     bool is_debug_build;         /* of Open MPI, whose objects then have a longer header */
@@ -90,12 +96,16 @@ unsigned version_parse(const char *text);
 /* Set the version from such a text, and whether it is a pre-release. */
 void library_set_version(struct library *library, const char *text);
 
+/* Set the vendor and its version from such a text, if that is a release that we have run. */
+void library_set_vendor(struct library *library, enum library_kind vendor, const char *text);
+
 /* Fill in what a part of Open MPI is. `ident` is its version string, which a site may have
  * replaced by any text with --with-ident-string. */
 void open_mpi_describe(struct library *library, enum library_kind kind, const char *ident);
 bool open_mpi_is_debug_build(const struct library *library);
 
-/* Whether we have read this release's history. On any other, `auto` follows its record alone. */
+/* Whether we have read this release's history. On any other, `auto` follows its record, and
+ * the ranges of its vendor. */
 bool library_is_known(const struct library *library);
 
 static inline bool library_is(const struct library *library, enum library_kind kind)

@@ -17,6 +17,8 @@ static const struct kind_facts {
     {LIBRARY_MPICH_CH4, API_MPI, "MPICH ch4", VERSION(3, 3, 0), VERSION(5, 1, 0)},
     {LIBRARY_MPICH_CH3, API_MPI, "MPICH ch3", VERSION(3, 2, 0), VERSION(5, 1, 0)},
     {LIBRARY_MPICH, API_MPI, "MPICH", VERSION(3, 2, 0), VERSION(5, 1, 0)},
+    {LIBRARY_INTEL_MPI, API_MPI, "Intel MPI", VERSION(2021, 13, 0), VERSION(2021, 18, 0)},
+    {LIBRARY_MVAPICH, API_MPI, "MVAPICH", VERSION(4, 0, 0), VERSION(4, 2, 0)},
     {LIBRARY_OPEN_MPI, API_MPI, "Open MPI", VERSION(3, 1, 0), VERSION(5, 1, 0)},
     {LIBRARY_OPAL, API_OPAL, "Open MPI", VERSION(3, 1, 0), VERSION(5, 1, 0)},
     {LIBRARY_OSHMEM, API_SHMEM, "Open MPI's OpenSHMEM", VERSION(3, 1, 0), VERSION(5, 1, 0)},
@@ -53,12 +55,13 @@ bool library_is_known(const struct library *library)
 
 unsigned version_parse(const char *text)
 {
+    enum { LAST_YEAR = 2099 }; /* Intel's versions begin with one */
     unsigned parts[3] = {0};
     size_t found = 0;
     while (found < COUNT_OF(parts) && *text >= '0' && *text <= '9') {
         char *end;
         const unsigned long part = strtoul(text, &end, 10);
-        if (part > 999)
+        if (part > (found == 0 ? LAST_YEAR : 999))
             return 0;
         parts[found++] = (unsigned)part;
         text = *end == '.' ? end + 1 : "";
@@ -73,4 +76,15 @@ void library_set_version(struct library *library, const char *text)
     library->version = version_parse(text);
     library->is_prerelease =
         fnmatch("?([-~])@(a|b|rc|alpha|beta|pre)[0-9]*", suffix, FNM_EXTMATCH) == 0;
+}
+
+void library_set_vendor(struct library *library, enum library_kind vendor, const char *text)
+{
+    struct library release;
+    library_set_version(&release, text);
+    if (release.is_prerelease || release.version < facts_of(vendor)->known_since ||
+        release.version >= facts_of(vendor)->unknown_from)
+        return;
+    library->vendor = vendor;
+    library->vendor_version = release.version;
 }

@@ -37,19 +37,21 @@ static enum library_kind mpich_kind(const char *device)
 /* Intel's, Cray's and MVAPICH all descend from MPICH. The first two name no device, and are ch4. */
 static void describe_vendors(struct library *library, const char *banner)
 {
-    static const char mvapich[] = "MVAPICH Version:";
+    static const char mvapich[] = "MVAPICH Version:", intel[] = "Intel(R) MPI Library";
     const char *cray = strstr(banner, "CRAY MPICH");
+    const bool is_mvapich = strncmp(banner, mvapich, strlen(mvapich)) == 0;
+    const bool is_intel = strncmp(banner, intel, strlen(intel)) == 0;
+    const char *title = is_mvapich ? after(banner, mvapich) : cray ? cray : banner;
     library->is_vendors = true;
-    if (library->reader && library->reader->defines(library, "MPIR_Dup_fn"))
-        library->kind = strstr(banner, "Intel(R) MPI") || cray
-                            ? LIBRARY_MPICH_CH4
-                            : mpich_kind(after(banner, " Device:"));
-    if (strncmp(banner, mvapich, strlen(mvapich)) == 0)
-        snprintf(library->title, sizeof library->title, "MVAPICH %.*s",
-                 line_length(after(banner, mvapich)), after(banner, mvapich));
-    else
-        snprintf(library->title, sizeof library->title, "%.*s", line_length(cray ? cray : banner),
-                 cray ? cray : banner);
+    snprintf(library->title, sizeof library->title, "%s%.*s", is_mvapich ? "MVAPICH " : "",
+             line_length(title), title);
+    if (!library->reader || !library->reader->defines(library, "MPIR_Dup_fn"))
+        return;
+    library->kind = is_intel || cray ? LIBRARY_MPICH_CH4 : mpich_kind(after(banner, " Device:"));
+    if (is_intel)
+        library_set_vendor(library, LIBRARY_INTEL_MPI, after(banner, intel));
+    else if (is_mvapich && library_is(library, LIBRARY_MPICH_CH4))
+        library_set_vendor(library, LIBRARY_MVAPICH, title);
 }
 
 void mpi_describe(struct library *library, const char *banner)

@@ -109,16 +109,21 @@ int buffer_transfer(void *to, const void *from, mpi_count count, mpi_type type, 
     return error;
 }
 
-int buffer_copy(struct buffer_copy *copy, const void *from, mpi_count count, mpi_type type,
-                mpi_comm comm)
+bool buffer_allocate(struct buffer_copy *copy, mpi_count count, mpi_type type)
 {
     struct buffer_span span;
     const bool fits = buffer_span(count, type, &span) && span.length < SIZE_MAX - SCRATCH_ALIGNMENT;
     /* The address is aligned, as the program's own was, wherever the data begins. */
     const size_t lead = (size_t)span.first % SCRATCH_ALIGNMENT;
     *copy = (struct buffer_copy){.memory = fits ? scratch_take(lead + span.length) : NULL};
-    if (!copy->memory)
-        return comm_raise(comm, MPI_ERR_NO_MEM);
     copy->address = displaced(copy->memory, (mpi_count)lead - span.first);
+    return copy->memory;
+}
+
+int buffer_copy(struct buffer_copy *copy, const void *from, mpi_count count, mpi_type type,
+                mpi_comm comm)
+{
+    if (!buffer_allocate(copy, count, type))
+        return comm_raise(comm, MPI_ERR_NO_MEM);
     return buffer_transfer(copy->address, from, count, type, comm);
 }

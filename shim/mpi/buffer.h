@@ -42,5 +42,6 @@ struct buffer_copy {
     void *memory;  /* for scratch_give_back, also after an error */
 };
 
+bool buffer_allocate(struct buffer_copy *copy, mpi_count count, mpi_type type);
 int buffer_copy(struct buffer_copy *copy, const void *from, mpi_count count, mpi_type type,
                 mpi_comm comm);

@@ -7,7 +7,7 @@ options_in() {
 }
 
 @test "every option in the help of Intel's and MVAPICH's launchers is known" {
-    for stack in impi_rt-2021.17.0 mvapich-4.1; do
+    for stack in intel-2021.17.0 mvapich-4.1; do
         prefix=$("$ROOT/scripts/stack-prefix" "$stack") || unavailable "$stack is not installed"
         # The real launcher's neighbours, and a stand-in that prints its line.
         rm -rf bin && mkdir bin
@@ -27,7 +27,7 @@ options_in() {
 }
 
 @test "Intel's mpirun gives each rank the preload and the settings" {
-    prefix=$("$ROOT/scripts/stack-prefix" impi_rt-2021.17.0) || unavailable 'Intel MPI is not installed'
+    prefix=$("$ROOT/scripts/stack-prefix" intel-2021.17.0) || unavailable 'Intel MPI is not installed'
     export I_MPI_ROOT=$prefix I_MPI_HYDRA_BOOTSTRAP=fork I_MPI_HYDRA_IFACE=lo I_MPI_PIN=0 PATH=$prefix/bin:$PATH
     # shellcheck disable=SC2016 # the rank's shell expands it
     run "$LIMIT" 60 "$MPIMEND" run mpirun -hosts 127.0.0.1 -grr 2 -print-rank-map -s 0 -genv LD_PRELOAD "$YIELD" \

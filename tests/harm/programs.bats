@@ -1,8 +1,10 @@
 load harm
 
 @test "accumulates_together passes bare and however the preload is set" { does_no_harm accumulates_together; }
+@test "any_source_threads passes bare and however the preload is set" { does_no_harm any_source_threads; }
 @test "av_set_edges passes bare and however the preload is set" { does_no_harm av_set_edges; }
 @test "bare_children passes bare and however the preload is set" { does_no_harm bare_children; }
+@test "darray_within passes bare and however the preload is set" { does_no_harm darray_within; }
 @test "empty_member passes bare and however the preload is set" { does_no_harm empty_member; }
 @test "fence_spin passes bare and however the preload is set" { does_no_harm fence_spin; }
 @test "file_in_company passes bare and however the preload is set" { does_no_harm file_in_company; }

@@ -51,12 +51,13 @@ shows_fault() {
         return
     done
     [[ $TRIES ]] || fail "wanted the fault to show $1"
-    NOT_SHOWN="the race did not show in $TRIES runs $1, though the mended run passed"
+    NOT_SHOWN="the fault did not show in $TRIES runs $1, though the mended run passed"
 }
 
 fault_is_mended() {
     read_fault "$1"
     need_stack "$2"
+    [[ $STACK == @(intel|mvapich)-* && $("$MPIMEND" list "$FIX") == *'Job-wide on a'* ]] && SCOPE=job-wide
     PROGRAM=$(build "$SOURCE" "${LINKS[@]}")
     shows_fault bare bare
 

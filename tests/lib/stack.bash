@@ -26,12 +26,15 @@ export OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_mtl=^ofi,psm,psm
 export OMPI_MCA_btl=^openib,ofi,uct,usnic OMPI_MCA_odls_base_sigkill_timeout=0
 export HWLOC_COMPONENTS=-gl,-opencl,-pci,-linuxio HWLOC_PLUGINS_PATH=/nonexistent
 export FI_PROVIDER=tcp FI_TCP_IFACE=lo UCX_TLS=self,sm UCX_LOG_LEVEL=error UCX_HANDLE_ERRORS=none
+export I_MPI_FABRICS=shm I_MPI_HYDRA_BOOTSTRAP=fork I_MPI_HYDRA_IFACE=lo I_MPI_PIN=0
+export I_MPI_THREAD_YIELD=2 I_MPI_SPIN_COUNT=1 MVP_ENABLE_AFFINITY=0
 ulimit -c 0
 
 # Sets STACK, STACK_PREFIX (empty for Debian's), STACK_CFLAGS, STACK_LIBS, LAUNCHER and RANK_ENV.
 use_stack() {
     STACK=$1 STACK_PREFIX='' STACK_CFLAGS=() STACK_LIBS=() LAUNCHER=() RANK_ENV=(env)
     local bin='' suffix=''
+    unset I_MPI_ROOT FI_PROVIDER_PATH
     if [[ $STACK == debian-* ]]; then
         [[ $STACK == *mpich ]] && suffix=.mpich || suffix=.openmpi
     else
@@ -48,11 +51,12 @@ use_stack() {
     *libfabric*) STACK_LIBS+=(-lfabric) ;;
     abi-*) STACK_CFLAGS+=(-DMPI_ABI) STACK_LIBS+=(-lmpi_abi) ;;
     oshmem-*) STACK_LIBS+=(-loshmem -lmpi) ;;
+    intel-*) use_intel ;;
     *) STACK_LIBS+=(-lmpi) ;;
     esac
 
     case $STACK in
-    *mpich*)
+    *mpich* | mvapich-* | intel-*)
         LAUNCHER=("${bin}mpiexec$suffix" -iface lo -hosts 127.0.0.1)
         # This launcher drops unread output when a rank aborts, so the ranks write past it.
         # shellcheck disable=SC2016 # the rank's shell expands it
@@ -62,6 +66,13 @@ use_stack() {
         LAUNCHER=("${bin}mpiexec$suffix" --allow-run-as-root --oversubscribe --bind-to none)
         ;;
     esac
+}
+
+# Its package has no headers. Debian's MPICH has the same ABI.
+use_intel() {
+    read -ra STACK_CFLAGS < <(pkg-config --cflags-only-I mpich | sed 's/-I/-isystem /g')
+    STACK_LIBS+=(-lmpi)
+    export I_MPI_ROOT=$STACK_PREFIX FI_PROVIDER_PATH=$STACK_PREFIX/lib
 }
 
 use_package() {
@@ -89,7 +100,7 @@ build() {
 # The preload for one rank: the given libraries, and on MPICH the one that yields (not with SPIN=1).
 preload() {
     local list=$*
-    [[ $STACK == *mpich* && -z ${SPIN-} ]] && list+=" $YIELD"
+    [[ $STACK == *@(mpich|mvapich)* && -z ${SPIN-} ]] && list+=" $YIELD"
     echo "LD_PRELOAD=$list"
 }
 

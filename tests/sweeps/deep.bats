@@ -29,3 +29,7 @@ unharmed() {
 @test "forced on over openmpi-5.0.11" { unharmed openmpi-5.0.11 400 deep MPIMEND_FIX=on; }
 @test "alternate ranks bare on debian-mpich" { unharmed debian-mpich 300 deep_alternate; }
 @test "alternate ranks bare on debian-openmpi" { unharmed debian-openmpi 300 deep_alternate; }
+@test "all ranks on intel-2021.17.0" { unharmed intel-2021.17.0 300 deep; }
+@test "all ranks on mvapich-4.1" { unharmed mvapich-4.1 300 deep; }
+@test "alternate ranks bare on intel-2021.17.0" { unharmed intel-2021.17.0 200 deep_alternate; }
+@test "alternate ranks bare on mvapich-4.1" { unharmed mvapich-4.1 200 deep_alternate; }

@@ -68,3 +68,11 @@ int large_count_reduce_arrays(struct reduce_call *call, const struct step *next)
     const struct array array = {&call->recvcounts, comm_size(call->comm)};
     return with_int_arrays(&call->head, next, call->comm, &array, 1);
 }
+
+int large_count_type_make_arrays(struct type_make_call *call, const struct step *next)
+{
+    if (!library_of(API_MPI))
+        return library_lacks(call->symbol);
+    const struct array array = {&call->global_sizes, call->count > 0 ? call->count : 0};
+    return with_int_arrays(&call->head, next, MPI_COMM_SELF, &array, 1);
+}

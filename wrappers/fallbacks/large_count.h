@@ -9,3 +9,4 @@ int large_count_refuse(const struct symbol *symbol);
 /* Pass a call on with its arrays of counts copied to ints. */
 collective_hook large_count_collective_arrays;
 reduce_hook large_count_reduce_arrays;
+type_make_hook large_count_type_make_arrays;

@@ -24,7 +24,7 @@ extern bool romio_aio_lists_requests;
 bool romio_aio_poll(mpi_request request, int *error);
 
 // clang-format off
-#define NEED_ROMIO_AIO NEED_MPICH, NEED_KNOWN_RELEASE, \
+#define NEED_ROMIO_AIO NEED_MPICH, NEED_TESTED_RELEASE, \
     {.function = "PMPIX_Grequest_start", .otherwise = "the library lacks MPICH's polled requests"}, \
     NEED_INNER_CALL("PMPIX_Grequest_class_allocate")
 // clang-format on

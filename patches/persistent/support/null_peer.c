@@ -19,10 +19,11 @@ static int start(struct record *record)
     return error;
 }
 
+/* Intel MPI takes the inactive request itself for a completed one. */
 static mpi_request stand_in(struct record *record)
 {
     const struct null_peer *peer = (struct null_peer *)record;
-    return peer->receive ? peer->receive : record->request;
+    return peer->receive ? peer->receive : MPI_REQUEST_NULL;
 }
 
 /* The status is set here, since the receive's own can have the fault irecv-procnull-status. */

@@ -3,6 +3,7 @@
 #include "patches/support/counts.h"
 #include "patches/support/mpich_parameter.h"
 #include "shim/mpi/communicator.h"
+#include "shim/mpi/outsiders.h"
 
 #include <stdlib.h>
 
@@ -28,6 +29,15 @@ int substitute_v_form(struct collective_call *call, const struct fix *fix)
     const int error = reissue(call, fix, v_form, call->symbol->form, true);
     free(counts);
     return error;
+}
+
+int substitute_on_all_ranks(struct collective_call *call, const struct step *next,
+                            const struct fix *fix)
+{
+    if (comm_size(call->comm) == 0 || comm_is_inter(call->comm) ||
+        !fix_engage_on(fix, call->comm, comm_rank(call->comm) == 0))
+        return pass_on(call, next);
+    return substitute_v_form(call, fix);
 }
 
 /* What a rank sends in an Alltoallw, or what it receives. */
@@ -124,9 +134,14 @@ int substitute_binomial_root(struct collective_call *call, const struct fix *fix
     return error;
 }
 
-bool substitute_matches(const char *algorithm)
+bool substitute_knows(const struct library *library)
 {
-    return !mpich_parameter_text(algorithm) &&
-           !mpich_parameter_text("IALLTOALLW_INTRA_ALGORITHM") &&
-           !mpich_parameter_text("COLL_SELECTION_TUNING_JSON_FILE");
+    return library->is_vendors || library_is_known(library);
+}
+
+bool substitute_matches(const struct library *library, const char *algorithm)
+{
+    return library->is_vendors || (!mpich_parameter_text(algorithm) &&
+                                   !mpich_parameter_text("IALLTOALLW_INTRA_ALGORITHM") &&
+                                   !mpich_parameter_text("COLL_SELECTION_TUNING_JSON_FILE"));
 }

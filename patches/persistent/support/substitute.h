@@ -12,11 +12,18 @@ int substitute_v_form(struct collective_call *call, const struct fix *fix);
  * messages with the root's children, under the same tag. */
 int substitute_binomial_root(struct collective_call *call, const struct fix *fix);
 
+/* We do not know the messages of a vendor's collective. So there every rank makes the v form. */
+int substitute_on_all_ranks(struct collective_call *call, const struct step *next,
+                            const struct fix *fix);
+
 /* Whether a substitute sends the same messages as the ranks that make the real call. `algorithm` is
  * the parameter that would choose another for that call. */
-bool substitute_matches(const char *algorithm);
+bool substitute_matches(const struct library *library, const char *algorithm);
+bool substitute_knows(const struct library *library);
 
 // clang-format off
-#define NEEDS_OF_SUBSTITUTE(matches) NEEDS(NEED_MPICH_4, NEED_KNOWN_RELEASE, {.holds = (matches), \
+#define NEEDS_OF_SUBSTITUTE(matches) NEEDS(NEED_MPICH, \
+    {.function = "PMPI_Gatherv_init_c", .otherwise = "this library has no large counts"}, \
+    {.holds = substitute_knows, .otherwise = "mpimend does not know this release"}, {.holds = (matches), \
     .otherwise = "an MPIR_CVAR_..._ALGORITHM variable or a tuning file replaces MPICH's default algorithms"})
 // clang-format on

@@ -13,11 +13,3 @@ static inline bool may_take_two_stages(const struct reduce_call *call)
            call->op != MPI_OP_NULL && mpi_Op_commutative(call->op, &commutes) == MPI_SUCCESS &&
            commutes;
 }
-
-/* False for MPI_IN_PLACE, and for a null pointer that is not MPI_BOTTOM. */
-static inline bool holds_data(const void *buffer, const struct reduce_call *call)
-{
-    struct buffer_span span;
-    return buffer != MPI_IN_PLACE &&
-           (buffer || (buffer_span(call->count, call->datatype, &span) && span.first != 0));
-}

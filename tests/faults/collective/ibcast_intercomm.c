@@ -5,7 +5,7 @@
  * ranks: 4
  * fails by: wrong-result
  * fails on: debian-mpich
- * also fails on: mpich-3.4.3 mpich-5.0.2
+ * also fails on: mpich-3.4.3 mpich-5.0.2 intel-2021.17.0 mvapich-4.1
  * also healthy on: debian-openmpi
  */
 #include "layouts.h"

@@ -5,7 +5,7 @@
  * ranks: 4
  * fails by: hang wrong-result crash
  * fails on: debian-mpich
- * also fails on: mpich-5.0.2
+ * also fails on: mpich-5.0.2 mvapich-4.1
  * also refused on: debian-openmpi
  */
 #include "layouts.h"

@@ -6,7 +6,7 @@
  * fails by: wrong-result crash
  * fails on: debian-mpich
  * idle on: debian-openmpi
- * also fails on: mpich-4.0.3 mpich-4.3.2
+ * also fails on: mpich-4.0.3 mpich-4.3.2 intel-2021.17.0 mvapich-4.1
  */
 #include "expect.h"
 

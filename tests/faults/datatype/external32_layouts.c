@@ -3,10 +3,10 @@
  *
  * fix: external32-struct
  * ranks: 1
- * fails by: crash
+ * fails by: crash wrong-result
  * fails on: debian-mpich
  * healthy on: debian-openmpi
- * also fails on: mpich-4.3.2 abi-mpich-5.0.2
+ * also fails on: mpich-4.3.2 abi-mpich-5.0.2 intel-2021.17.0 mvapich-4.1
  * also healthy on: openmpi-5.0.11
  */
 #include "expect.h"

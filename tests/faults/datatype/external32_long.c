@@ -6,7 +6,7 @@
  * fails by: wrong-result error
  * fails on: openmpi-4.1.1 mpich-3.4.3
  * healthy on: debian-openmpi
- * also fails on: openmpi-4.0.1 openmpi-4.0.5 mpich-4.0.3
+ * also fails on: openmpi-4.0.1 openmpi-4.0.5 mpich-4.0.3 intel-2021.17.0
  * also healthy on: openmpi-4.1.2 debian-mpich mpich-4.3.2
  */
 #include "external32.h"

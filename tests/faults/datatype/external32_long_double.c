@@ -7,6 +7,7 @@
  * fails on: debian-openmpi
  * healthy on: debian-mpich
  * also fails on: openmpi-4.0.1 openmpi-4.1.6 openmpi-5.0.11 mpich-3.4.3 mpich-4.0.3 mpich-5.0.1
+ * also fails on: intel-2021.17.0
  * also healthy on: openmpi-5.0.5 mpich-4.3.2 mpich-5.0.2
  */
 #include "external32.h"

@@ -5,7 +5,7 @@
  * ranks: 1
  * fails by: wrong-result
  * fails on: debian-mpich debian-openmpi
- * also fails on: mpich-3.4.3 mpich-5.0.2 openmpi-5.0.11
+ * also fails on: mpich-3.4.3 mpich-5.0.2 openmpi-5.0.11 intel-2021.17.0 mvapich-4.1
  */
 #include "external32.h"
 

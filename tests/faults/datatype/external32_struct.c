@@ -7,7 +7,7 @@
  * fails on: debian-mpich openmpi-4.0.5
  * healthy on: debian-openmpi
  * also fails on: openmpi-4.0.1 openmpi-4.0.2 mpich-3.4.3 mpich-4.0.3 mpich-4.1.1 mpich-5.0.2
- * also fails on: abi-mpich-5.0.2
+ * also fails on: abi-mpich-5.0.2 intel-2021.17.0 mvapich-4.1
  * also healthy on: openmpi-4.1.1 openmpi-5.0.11
  */
 #include "external32.h"

@@ -6,7 +6,7 @@
  * fails by: wrong-result
  * fails on: debian-mpich
  * healthy on: debian-openmpi
- * also fails on: mpich-4.0.3
+ * also fails on: mpich-4.0.3 intel-2021.17.0 mvapich-4.1
  * also healthy on: mpich-3.4.3
  */
 #include <mpi.h>

@@ -6,7 +6,7 @@
  * environment: OMPI_MCA_io=^ompio
  * fails by: wrong-result
  * fails on: debian-mpich
- * also fails on: mpich-3.4.3 mpich-5.0.2 debian-openmpi openmpi-5.0.11
+ * also fails on: mpich-3.4.3 mpich-5.0.2 debian-openmpi openmpi-5.0.11 mvapich-4.1
  */
 #include "collective.h"
 

@@ -5,7 +5,7 @@
  * ranks: 1
  * fails by: hang
  * fails on: debian-mpich
- * also fails on: mpich-3.4.3 mpich-4.1.2
+ * also fails on: mpich-3.4.3 mpich-4.1.2 intel-2021.13.1
  * also healthy on: mpich-5.0.2
  */
 #include "collective.h"

@@ -5,7 +5,7 @@
  * ranks: 1
  * fails by: hang wrong-result
  * fails on: debian-mpich
- * also fails on: mpich-3.4.3 mpich-4.1.2 mpich-4.3.2 mpich-5.0.2
+ * also fails on: mpich-3.4.3 mpich-4.1.2 mpich-4.3.2 mpich-5.0.2 mvapich-4.1
  */
 #include "refused_write.h"
 

@@ -5,7 +5,7 @@
  * fix: iwrite-over-2gib
  * ranks: 1
  * fails by: wrong-result
- * also fails on: debian-mpich mpich-5.0.2
+ * also fails on: debian-mpich mpich-5.0.2 mvapich-4.1
  */
 #include "collective.h"
 

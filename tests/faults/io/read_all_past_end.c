@@ -7,7 +7,7 @@
  * fails by: wrong-result
  * fails on: debian-mpich debian-openmpi
  * also fails on: mpich-3.4.3 mpich-4.1.1 mpich-5.0.2 abi-mpich-5.0.2
- * also fails on: openmpi-4.0.5 openmpi-5.0.11
+ * also fails on: openmpi-4.0.5 openmpi-5.0.11 intel-2021.17.0 mvapich-4.1
  */
 #include "expect.h"
 

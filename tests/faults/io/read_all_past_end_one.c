@@ -8,7 +8,7 @@
  * fails by: wrong-result
  * fails on: debian-mpich
  * idle on: mpich-4.1.1
- * also fails on: debian-openmpi mpich-4.0.3 openmpi-5.0.11
+ * also fails on: debian-openmpi mpich-4.0.3 openmpi-5.0.11 intel-2021.17.0
  */
 #include "expect.h"
 

@@ -7,7 +7,7 @@
  * environment: OMPI_MCA_io=^ompio
  * fails by: wrong-result crash error
  * fails on: debian-mpich debian-openmpi
- * also fails on: mpich-3.4.3 mpich-4.0.3 openmpi-4.0.5 openmpi-5.0.11
+ * also fails on: mpich-3.4.3 mpich-4.0.3 openmpi-4.0.5 openmpi-5.0.11 intel-2021.17.0
  * also healthy on: mpich-4.1.1
  */
 #include "typed_file.h"

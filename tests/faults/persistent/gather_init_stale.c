@@ -7,7 +7,7 @@
  * fails by: wrong-result
  * fails on: debian-mpich
  * healthy on: mpich-4.3.2
- * also fails on: mpich-4.0.3 mpich-4.1.1 mpich-4.2.2
+ * also fails on: mpich-4.0.3 mpich-4.1.1 mpich-4.2.2 intel-2021.17.0
  * also healthy on: mpich-4.2.3 abi-mpich-5.0.2
  * also refused on: debian-openmpi
  */

@@ -5,7 +5,7 @@
  * ranks: 1
  * fails by: crash hang error
  * fails on: debian-mpich openmpi-5.0.5
- * also fails on: mpich-4.0.3 mpich-4.3.2 mpich-5.0.2 openmpi-5.0.10
+ * also fails on: mpich-4.0.3 mpich-4.3.2 mpich-5.0.2 openmpi-5.0.10 intel-2021.17.0 mvapich-4.1
  * also healthy on: openmpi-5.0.11
  */
 #include "collective.h"

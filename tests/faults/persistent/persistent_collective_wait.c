@@ -7,6 +7,7 @@
  * fails on: debian-mpich
  * healthy on: openmpi-5.0.11
  * also fails on: mpich-4.0.3 mpich-4.1.2 mpich-4.3.2 mpich-5.0.2 abi-mpich-5.0.2
+ * also fails on: intel-2021.17.0 mvapich-4.1
  */
 #include <mpi.h>
 #include <stdio.h>

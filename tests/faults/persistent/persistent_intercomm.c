@@ -7,7 +7,7 @@
  * fails by: wrong-result
  * fails on: debian-mpich
  * healthy on: mpich-4.3.2
- * also fails on: mpich-4.0.3 mpich-4.3.1
+ * also fails on: mpich-4.0.3 mpich-4.3.1 intel-2021.17.0 mvapich-4.1
  */
 #include "restart.h"
 

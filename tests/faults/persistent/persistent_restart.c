@@ -9,7 +9,7 @@
  * fails by: wrong-result error
  * fails on: debian-mpich
  * healthy on: mpich-4.1.1
- * also fails on: mpich-4.0.3
+ * also fails on: mpich-4.0.3 intel-2021.17.0
  * also healthy on: abi-mpich-5.0.2
  * also refused on: debian-openmpi
  */

@@ -5,7 +5,7 @@
  * ranks: 4
  * fails by: wrong-result hang crash
  * fails on: debian-mpich
- * also fails on: mpich-4.2.3
+ * also fails on: mpich-4.2.3 intel-2021.17.0 mvapich-4.1
  * also healthy on: mpich-4.3.2
  */
 #include "collective.h"

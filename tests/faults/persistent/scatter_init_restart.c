@@ -8,7 +8,7 @@
  * fails by: error
  * fails on: debian-mpich
  * healthy on: mpich-4.3.2
- * also fails on: mpich-4.0.3 mpich-4.3.1
+ * also fails on: mpich-4.0.3 mpich-4.3.1 intel-2021.17.0 mvapich-4.1
  * also healthy on: abi-mpich-5.0.2
  * also refused on: debian-openmpi
  */

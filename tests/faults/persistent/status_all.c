@@ -5,7 +5,7 @@
  * ranks: 1
  * fails by: wrong-result
  * fails on: mpich-5.0.2
- * also fails on: mpich-4.3.2
+ * also fails on: mpich-4.3.2 mvapich-4.1
  */
 #include "collective.h"
 

@@ -5,7 +5,7 @@
  * ranks: 2
  * fails by: wrong-result error
  * fails on: debian-mpich
- * also fails on: mpich-5.0.2
+ * also fails on: mpich-5.0.2 intel-2021.17.0 mvapich-4.1
  */
 #include "collective.h"
 

@@ -7,7 +7,7 @@
  * fails by: wrong-result
  * fails on: mpich-4.3.2
  * refused on: openmpi-5.0.11
- * also fails on: debian-mpich mpich-4.0.3 mpich-5.0.2 abi-mpich-5.0.2
+ * also fails on: debian-mpich mpich-4.0.3 mpich-5.0.2 abi-mpich-5.0.2 intel-2021.17.0 mvapich-4.1
  */
 #include "isendrecv.h"
 

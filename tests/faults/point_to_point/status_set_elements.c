@@ -6,7 +6,7 @@
  * fails by: wrong-result crash error
  * fails on: debian-mpich
  * healthy on: debian-openmpi
- * also fails on: mpich-3.4.3 mpich-4.3.2 mpich-5.0.1 mpich-5.0.2
+ * also fails on: mpich-3.4.3 mpich-4.3.2 mpich-5.0.1 mpich-5.0.2 intel-2021.17.0 mvapich-4.1
  */
 #include "expect.h"
 

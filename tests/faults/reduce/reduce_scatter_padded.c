@@ -6,7 +6,7 @@
  * ranks: 2
  * fails by: wrong-result crash
  * fails on: debian-mpich
- * also fails on: mpich-3.4.3 mpich-5.0.2
+ * also fails on: mpich-3.4.3 mpich-5.0.2 intel-2021.17.0 mvapich-4.1
  * also refused on: debian-openmpi
  */
 #include "layouts.h"

@@ -6,7 +6,7 @@
  * fails by: wrong-result crash
  * fails on: mpich-4.3.2
  * healthy on: mpich-3.4.3
- * also fails on: mpich-4.1.2 mpich-5.0.2 abi-mpich-5.0.2
+ * also fails on: mpich-4.1.2 mpich-5.0.2 abi-mpich-5.0.2 mvapich-4.1
  */
 #include "lower_bound.h"
 

@@ -10,7 +10,7 @@
  * fails by: wrong-result hang
  * fails on: debian-mpich
  * refused on: mpich-5.0.2
- * also fails on: mpich-4.1.1 mpich-4.3.2
+ * also fails on: mpich-4.1.1 mpich-4.3.2 mvapich-4.1
  * also refused on: mpich-4.0.3
  */
 #include "expect.h"

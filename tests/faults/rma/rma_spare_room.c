@@ -8,7 +8,7 @@
  * environment: OMPI_MCA_osc=rdma MPIR_CVAR_NOLOCAL=1
  * fails by: wrong-result crash
  * fails on: debian-openmpi
- * also fails on: openmpi-5.0.11 debian-mpich mpich-5.0.2
+ * also fails on: openmpi-5.0.11 debian-mpich mpich-5.0.2 intel-2021.17.0 mvapich-4.1
  */
 #include "layouts.h"
 

@@ -7,7 +7,7 @@
  * fails by: wrong-result
  * fails on: debian-mpich
  * idle on: mpich-4.3.2
- * also fails on: mpich-3.4.3 mpich-4.1.2
+ * also fails on: mpich-3.4.3 mpich-4.1.2 intel-2021.13.1
  * also idle on: abi-mpich-5.0.2
  * also refused on: debian-openmpi
  */

@@ -6,7 +6,7 @@
  * bare rank: 0
  * fails by: wrong-result
  * fails on: debian-mpich
- * also fails on: mpich-3.4.3 mpich-4.3.2
+ * also fails on: mpich-3.4.3 mpich-4.3.2 intel-2021.17.0 mvapich-4.1
  * also idle on: mpich-5.0.2 debian-openmpi
  */
 #include "collective.h"

@@ -9,6 +9,7 @@
  * fails on: debian-openmpi debian-mpich
  * idle on: mpich-5.0.2
  * also fails on: openmpi-4.0.2 openmpi-4.0.5 openmpi-5.0.11 mpich-3.4.3 mpich-4.1.1 mpich-5.0.1
+ * also fails on: intel-2021.17.0 mvapich-4.1
  * also idle on: abi-mpich-5.0.2
  */
 #include "neighbor.h"

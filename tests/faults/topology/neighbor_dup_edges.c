@@ -8,7 +8,7 @@
  * fails by: wrong-result
  * fails on: debian-mpich
  * idle on: mpich-5.0.2
- * also fails on: mpich-3.4.3 mpich-4.1.1 mpich-4.3.2 mpich-5.0.1
+ * also fails on: mpich-3.4.3 mpich-4.1.1 mpich-4.3.2 mpich-5.0.1 mvapich-4.1
  * also idle on: mpich-3.3.2 debian-openmpi
  */
 #include "neighbor.h"
