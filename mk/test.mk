@@ -10,7 +10,8 @@ test_lists := $(filter-out $(call lists,apps site lint),$(wildcard scripts/packa
 
 export BUILD
 
-.PHONY: test-tools unit-programs test test-unit test-faults test-apps test-sweeps bench demo
+.PHONY: test-tools unit-programs test test-unit test-faults test-apps test-sweeps test-older \
+        bench demo
 
 test-tools: all $(test_tools)
 unit-programs: $(unit_programs)
@@ -34,10 +35,14 @@ test-apps: ## third-party programs, bare and mended
 	$(call prepare,$(test_lists) $(call lists,apps))
 	@scripts/run-tests $(wildcard tests/apps/*.bats)
 
-test-sweeps: ## the slow tests: further releases, and every fix forced on over every stack
+test-sweeps: ## the slow tests: further releases, and every fix forced on over the main stacks
 	$(call prepare,$(test_lists))
 	@scripts/fault-tests $(BUILD)/tests/$@ further
 	@scripts/run-tests $(sort $(wildcard tests/sweeps/*.bats)) $(BUILD)/tests/$@/*.bats
+
+test-older: ## every fix forced on over older releases; run it before a release
+	$(call prepare,$(test_lists))
+	@scripts/run-tests $(wildcard tests/sweeps/older/*.bats)
 
 BENCH ?= $(sort $(basename $(notdir $(wildcard tests/bench/*.sh))))
 bench: ## each cost beside its baseline; BENCH=unpack runs one

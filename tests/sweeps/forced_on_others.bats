@@ -3,12 +3,6 @@ load no_harm
 @test "every fix forced on over debian-openmpi" { forced debian-openmpi; }
 @test "every fix forced on over debian-oshmem" { forced debian-oshmem; }
 @test "every fix forced on over debian-libfabric" { forced debian-libfabric; }
-@test "every fix forced on over openmpi-4.0.1" { forced openmpi-4.0.1; }
-@test "every fix forced on over openmpi-4.0.5" { forced openmpi-4.0.5; }
-@test "every fix forced on over openmpi-4.1.1" { forced openmpi-4.1.1; }
-@test "every fix forced on over openmpi-4.1.6" { forced openmpi-4.1.6; }
-@test "every fix forced on over openmpi-5.0.5" { forced openmpi-5.0.5; }
 @test "every fix forced on over openmpi-5.0.11" { forced openmpi-5.0.11; }
-@test "every fix forced on over oshmem-4.1.6" { forced oshmem-4.1.6; }
 @test "every fix forced on over oshmem-5.0.11" { forced oshmem-5.0.11; }
 @test "every fix forced on over libfabric-1.22.0" { forced libfabric-1.22.0; }
