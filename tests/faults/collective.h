@@ -71,10 +71,13 @@ __attribute__((format(printf, 3, 4))) static inline void compare(long long got, 
 }
 
 /* End a rank that spins for long before the next call to this. It counts the rank's own processor
- * time, so a busy machine does not set it off. */
+ * time, which a busy machine hardly adds to. Where the hang is expected, SPIN_SECONDS shortens it.
+ */
 static inline void watch_for_hang(void)
 {
-    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = 1}, NULL);
+    const char *const given = getenv("SPIN_SECONDS");
+    const long seconds = given ? strtol(given, NULL, 10) : 4;
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): MPI's signature

@@ -40,7 +40,7 @@ manner_of_failure() {
 
 # shows_fault WHAT RUNNER [NAME=VALUE...]
 shows_fault() {
-    local try manner RANK_ENV=("${RANK_ENV[@]}" "$WITNESS" env)
+    local try manner RANK_ENV=("${RANK_ENV[@]}" "$WITNESS" env SPIN_SECONDS=1)
     for ((try = 0; try < ${TRIES:-1}; try++)); do
         SECONDS_ALLOWED=${HANG_SECONDS:-120} run "$2" "$RANKS" "${ENVIRONMENT[@]}" "${@:3}" "$PROGRAM"
         assert_lacks SETUP
@@ -78,7 +78,8 @@ fault_is_mended() {
     if [[ $SCOPE == job-wide ]]; then
         local watch=()
         [[ $OPT_IN == true ]] && watch=(MPIMEND_CHECK=on)
-        SECONDS_ALLOWED=${HANG_SECONDS:-120} run mended "$RANKS" "${ENVIRONMENT[@]}" "${watch[@]}" "$PROGRAM"
+        SECONDS_ALLOWED=${HANG_SECONDS:-120} run mended "$RANKS" "${ENVIRONMENT[@]}" "${watch[@]}" \
+            SPIN_SECONDS=1 "$PROGRAM"
         assert_contains "is affected by $FIX"
     elif [[ $BARE_RANK ]]; then
         run mixed "$RANKS" "$BARE_RANK" "${ENVIRONMENT[@]}" "${consent[@]:1}" "$PROGRAM"
