@@ -28,6 +28,8 @@ export HWLOC_COMPONENTS=-gl,-opencl,-pci,-linuxio HWLOC_PLUGINS_PATH=/nonexisten
 export FI_PROVIDER=tcp FI_TCP_IFACE=lo UCX_TLS=self,sm UCX_LOG_LEVEL=error UCX_HANDLE_ERRORS=none
 export I_MPI_FABRICS=shm I_MPI_HYDRA_BOOTSTRAP=fork I_MPI_HYDRA_IFACE=lo I_MPI_PIN=0
 export I_MPI_THREAD_YIELD=2 I_MPI_SPIN_COUNT=1 MVP_ENABLE_AFFINITY=0
+# Under load, Open MPI 4's launcher can miss a rank's MPI_Finalize, and fail a job that has passed.
+export OMPI_MCA_orte_allowed_exit_without_sync=1
 ulimit -c 0
 
 # Sets STACK, STACK_PREFIX (empty for Debian's), STACK_CFLAGS, STACK_LIBS, LAUNCHER and RANK_ENV.

@@ -5,7 +5,7 @@
  * ranks: 4
  * bare rank: 2
  * seconds: 8
- * fails by: error
+ * fails by: error crash
  * fails on: debian-mpich
  * healthy on: mpich-4.3.2
  * also fails on: mpich-4.0.3 mpich-4.3.1 intel-2021.17.0 mvapich-4.1

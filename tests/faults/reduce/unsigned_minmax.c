@@ -7,8 +7,8 @@
  * fails by: wrong-result
  * fails on: debian-openmpi debian-mpich
  * idle on: openmpi-4.1.6
- * also idle on: openmpi-4.1.5 openmpi-5.0.11 mpich-3.4.3 mpich-4.0.3 mpich-4.1.1
- * also refused on: openmpi-4.1.1
+ * also idle on: openmpi-4.1.5 openmpi-5.0.11 mpich-4.0.3 mpich-4.1.1
+ * also refused on: openmpi-4.1.1 mpich-3.4.3
  */
 #include "kernel.h"
 
