@@ -6,13 +6,14 @@ load ../lib/test
 SOURCE=$ROOT/tests/check/everyday.c
 
 # names MISTAKE WHAT [NAME=VALUE...]: the log has that rule or event at the mistake's line.
+# Where two ranks' lines are marked, either may report first and end the job.
 names() {
-    local line
-    line=$(grep -n "/\* $1 \*/" "$SOURCE" | cut -d: -f1)
+    local marked
+    marked=$(grep -n "/\* $1 \*/" "$SOURCE" | cut -d: -f1 | paste -sd '|')
     rm -f log
     run mended 2 MPIMEND_FIX=off MPIMEND_LOG=log MPIMEND_LOG_FORMAT=json "${@:3}" "$(build "$SOURCE")" "$1"
     run jq -r '"\(.rule // .event) \(.line)."' log
-    assert_contains "$2 $line." || fail "for $1 on $STACK"
+    grep -Eqx "$2 ($marked)\." <<<"$output" || fail "wanted $2 at line $marked, for $1 on $STACK"
 }
 
 finds() { names "$1" "$2" MPIMEND_CHECK="$3" MPIMEND_ON_MISUSE=abort; }

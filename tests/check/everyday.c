@@ -103,7 +103,7 @@ int main(int argc, char **argv)
     collectives();
     messages();
     hangs();
-    MPI_Finalize();
+    MPI_Finalize(); /* skipped */
     if (is("after-finalize"))
         MPI_Barrier(WORLD); /* after-finalize */
     return 0;

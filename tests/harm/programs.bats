@@ -26,6 +26,7 @@ load harm
 @test "read_left_unopened passes bare and however the preload is set" { does_no_harm read_left_unopened; }
 @test "read_sizeless passes bare and however the preload is set" { does_no_harm read_sizeless; }
 @test "read_stale_size passes bare and however the preload is set" { does_no_harm read_stale_size; }
+@test "reduce_far_apart passes bare and however the preload is set" { does_no_harm reduce_far_apart; }
 @test "requests_in_company passes bare and however the preload is set" { does_no_harm requests_in_company; }
 @test "requests_of_sends passes bare and however the preload is set" { does_no_harm requests_of_sends; }
 @test "requests_on_copies passes bare and however the preload is set" { does_no_harm requests_on_copies; }
