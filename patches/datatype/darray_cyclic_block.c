@@ -1,5 +1,6 @@
 #include "shim/catalogue/fix.h"
 #include "shim/mpi/object_table.h"
+#include "shim/mpi/type_contents.h"
 
 extern const struct fix darray_cyclic_block;
 
@@ -17,18 +18,12 @@ static void drop_original(struct record *record)
 static const struct record_type originals = {KIND_DATATYPE, sizeof(struct original),
                                              .free = drop_original};
 
-/* The dimension that is `nth` from the fastest. */
-static int dimension_at(const struct type_make_call *call, int nth)
-{
-    return call->order == MPI_ORDER_C ? call->count - 1 - nth : nth;
-}
-
 /* Of the divided dimensions, only a cyclic one that is the fastest gets its whole extent. */
 static bool meets_fault(const struct type_make_call *call)
 {
     bool has_short_extent = false;
     for (int nth = 0; nth < call->count; nth++) {
-        const int d = dimension_at(call, nth);
+        const int d = (int)dimension_at(nth, call->count, call->order);
         const bool is_cyclic = call->distributions[d] == MPI_DISTRIBUTE_CYCLIC;
         if (is_cyclic && call->blocks[d] > 1 && has_short_extent)
             return true;
@@ -63,7 +58,8 @@ static mpi_type make_nest(const struct type_make_call *call, const struct step *
 {
     mpi_type nest = call->oldtype;
     for (int nth = 0; nth < call->count && nest != MPI_DATATYPE_NULL; nth++) {
-        const int error = make_dimension(call, next, dimension_at(call, nth), nest);
+        const int error =
+            make_dimension(call, next, (int)dimension_at(nth, call->count, call->order), nest);
         if (nth > 0)
             mpi_Type_free(&nest);
         nest = error == MPI_SUCCESS ? mpi_type_load(call->newtype, 0) : MPI_DATATYPE_NULL;

@@ -29,3 +29,9 @@ bool type_is_predefined(mpi_type type);
 void type_release(mpi_type type);
 
 int type_combiner(mpi_type type);
+
+/* The dimension of an array that is `nth` from the fastest. */
+static inline mpi_count dimension_at(mpi_count nth, mpi_count dimensions, mpi_count order)
+{
+    return order == MPI_ORDER_FORTRAN ? nth : dimensions - 1 - nth;
+}

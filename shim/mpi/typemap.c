@@ -169,12 +169,6 @@ static struct typemap *make_dimension(struct tree *tree, const struct typemap *i
     return map;
 }
 
-/* The dimension that varies `nth` fastest. */
-static mpi_count dimension_at(mpi_count nth, mpi_count dimensions, mpi_count order)
-{
-    return order == MPI_ORDER_FORTRAN ? nth : dimensions - 1 - nth;
-}
-
 static struct typemap *read_subarray(struct tree *tree, struct type_contents *contents,
                                      struct typemap *map)
 {
