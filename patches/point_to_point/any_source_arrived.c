@@ -65,10 +65,15 @@ static struct receive *take_due(const struct ucp_worker *worker)
     return found;
 }
 
+static void call_back_due(const struct ucp_worker *worker)
+{
+    for (struct receive *receive; UNLIKELY(due) && (receive = take_due(worker));)
+        call_back(receive);
+}
+
 static int call_back_late(struct ucp_progress_call *call, const struct step *next)
 {
-    for (struct receive *receive; UNLIKELY(due) && (receive = take_due(call->worker));)
-        call_back(receive);
+    call_back_due(call->worker);
     return pass_on(call, next);
 }
 
@@ -86,6 +91,8 @@ static bool finds_a_message(const struct ucp_receive_call *call)
 static int post(struct ucp_receive_call *call, const struct step *next)
 {
     enum { TOP_BIT_OF_SOURCE = 47 };
+    /* This receive may complete without a poll, and must not overtake an earlier one. */
+    call_back_due(call->worker);
     if (LIKELY(call->tag_mask >> TOP_BIT_OF_SOURCE & 1) || !finds_a_message(call))
         return pass_on(call, next);
     struct receive *const receive = malloc(sizeof *receive);
@@ -118,7 +125,9 @@ const struct fix any_source_arrived = {
                "another node",
     .cause = "MPICH's ch4:ucx posts such a receive both to shared memory and to UCX, and links the "
              "two afterwards. If UCX completes its one at once, the other is never told.",
-    .repair = "That completion is held back until the library next polls UCX.",
+    .repair =
+        "That completion is held back until the library next polls UCX, or posts a receive to it.",
+    .limits = "If the program frees such a request, data with gaps is unpacked only then.",
     .calls = "MPI_Recv MPI_Sendrecv*",
     .harm = HARM_HANG,
     .scope = SCOPE_RANK,

@@ -1,6 +1,7 @@
 load harm
 
 @test "accumulates_together passes bare and however the preload is set" { does_no_harm accumulates_together; }
+@test "any_source_freed passes bare and however the preload is set" { does_no_harm any_source_freed; }
 @test "any_source_threads passes bare and however the preload is set" { does_no_harm any_source_threads; }
 @test "av_set_edges passes bare and however the preload is set" { does_no_harm av_set_edges; }
 @test "bare_children passes bare and however the preload is set" { does_no_harm bare_children; }
