@@ -42,7 +42,7 @@ load cli
     chmod +x local-program
     for stack in debian-openmpi openmpi-5.0.11; do
         need_stack "$stack"
-        run "$MPIMEND" run --log 'a $(b) "c' "${LAUNCHER[@]}" -np 1 local-program 'x y' -n
+        run "$LIMIT" 120 "$MPIMEND" run --log 'a $(b) "c' "${LAUNCHER[@]}" -np 1 local-program 'x y' -n
         assert_output '[x y][-n][a $(b) "c]'
     done
 }
@@ -51,8 +51,8 @@ load cli
     need_stack debian-mpich
     mkdir elsewhere
     while read -ra wrapper; do
-        run "$MPIMEND" run --require reduce-in-place "${wrapper[@]}" "${LAUNCHER[@]}" -genvnone -n 1 \
-            sh -c 'echo "$LD_PRELOAD/$MPIMEND_ALL_RANKS/$MPIMEND_REQUIRE"' </dev/null
+        run "$LIMIT" 120 "$MPIMEND" run --require reduce-in-place "${wrapper[@]}" "${LAUNCHER[@]}" -genvnone -n 1 \
+            sh -c 'echo "$LD_PRELOAD/$MPIMEND_ALL_RANKS/$MPIMEND_REQUIRE"'
         assert_output "$LIBRARY/on/reduce-in-place"
     done <<'WRAPPERS'
 time -f %e -o seconds
@@ -89,14 +89,14 @@ WRAPPERS
     SLURM_PROCID=0 SLURM_STEP_ID=3 run -0 "$MPIMEND" run --require reduce-in-place ./wrap true
     assert_output ''
     need_stack debian-mpich
-    run "$MPIMEND" run --require reduce-in-place "${LAUNCHER[@]}" -n 2 ./wrap "$(build tests/loader/plain.c)"
+    run "$LIMIT" 120 "$MPIMEND" run --require reduce-in-place "${LAUNCHER[@]}" -n 2 ./wrap "$(build tests/loader/plain.c)"
     assert_output $'PASS\nPASS'
 }
 
 @test "--require lets a mended job and a healthy stack run" {
     for stack in debian-mpich debian-openmpi; do
         need_stack "$stack"
-        run "$MPIMEND" run --require reduce-in-place "${LAUNCHER[@]}" -n 2 "$(build tests/loader/plain.c)"
+        run "$LIMIT" 120 "$MPIMEND" run --require reduce-in-place "${LAUNCHER[@]}" -n 2 "$(build tests/loader/plain.c)"
         assert_output $'PASS\nPASS'
     done
 }

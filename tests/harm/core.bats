@@ -57,7 +57,7 @@ load ../lib/test
         [[ $stack != debian-* || $bare_arguments == *java.library.path*Main ]] || fail "the launcher gave: $bare_arguments"
         for options in '' '-x OTHER=1' '-x LD_PRELOAD=libm.so.6' '--mca mca_base_env_list OTHER=1'; do
             # shellcheck disable=SC2086 # a list of words
-            run --separate-stderr "$LIMIT" 60 "$MPIMEND" run "${LAUNCHER[@]}" $options -n 1 ./java Main </dev/null
+            run --separate-stderr "$LIMIT" 60 "$MPIMEND" run "${LAUNCHER[@]}" $options -n 1 ./java Main
             assert_output "$bare_arguments"
             # shellcheck disable=SC2154 # `run` sets it
             output=$stderr
@@ -70,6 +70,6 @@ load ../lib/test
 
 @test "mpimend run leaves the program's own name and arguments in Open MPI's variables" {
     need_stack debian-openmpi
-    run "$LIMIT" 60 "$MPIMEND" run "${LAUNCHER[@]}" -n 1 printenv OMPI_COMMAND OMPI_ARGV </dev/null
+    run "$LIMIT" 60 "$MPIMEND" run "${LAUNCHER[@]}" -n 1 printenv OMPI_COMMAND OMPI_ARGV
     assert_output $'printenv\nOMPI_COMMAND OMPI_ARGV'
 }

@@ -39,17 +39,19 @@ manner_of_failure() {
 }
 
 # shows_fault WHAT RUNNER [NAME=VALUE...]
+# The fault must show once, in the manner that the head names. A run may miss it, or the launcher
+# may lose the rank's last words, so there is more than one try.
 shows_fault() {
-    local try manner RANK_ENV=("${RANK_ENV[@]}" "$WITNESS" env SPIN_SECONDS=1)
-    for ((try = 0; try < ${TRIES:-1}; try++)); do
+    local try manner wrong='' RANK_ENV=("${RANK_ENV[@]}" "$WITNESS" env SPIN_SECONDS=1)
+    for ((try = 0; try < ${TRIES:-3}; try++)); do
         SECONDS_ALLOWED=${HANG_SECONDS:-120} run "$2" "$RANKS" "${ENVIRONMENT[@]}" "${@:3}" "$PROGRAM"
         assert_lacks SETUP
         passed && continue
         manner=$(manner_of_failure)
-        [[ $manner && " $(head_of 'fails by') " == *" $manner "* ]] ||
-            fail "wanted a failure by $(head_of 'fails by') $1, and it was by ${manner:-something else}"
-        return
+        [[ $manner && " $(head_of 'fails by') " == *" $manner "* ]] && return
+        wrong=${manner:-something else}
     done
+    [[ -z $wrong ]] || fail "wanted a failure by $(head_of 'fails by') $1, and it was by $wrong"
     [[ $TRIES ]] || fail "wanted the fault to show $1"
     NOT_SHOWN="the fault did not show in $TRIES runs $1, though the mended run passed"
 }

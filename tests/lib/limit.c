@@ -1,6 +1,9 @@
 /* limit SECONDS COMMAND...: run a command, and end all that it started when it ends or the time is
- * up (status 124). Launchers put their ranks in new sessions, where timeout(1) misses them. */
+ * up (status 124). Launchers put their ranks in new sessions, where timeout(1) misses them.
+ * The command's input is empty and stays open: MPICH's launcher can die of SIGPIPE when it passes
+ * the end of its input to a rank that has left already. */
 #define _GNU_SOURCE
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,11 +35,13 @@ static void end_descendants(void)
 
 int main(int argc, char **argv)
 {
-    if (argc < 3)
+    int input[2];
+    if (argc < 3 || pipe2(input, O_CLOEXEC) != 0)
         return 2;
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     const pid_t command = fork();
     if (command == 0) {
+        dup2(input[0], STDIN_FILENO);
         execvp(argv[2], argv + 2);
         perror(argv[2]);
         _exit(127);

@@ -90,7 +90,7 @@ build() {
     [[ $source == /* ]] || source=$ROOT/$source
     flags=$(cksum <<<"$source $*")
     program=$BUILD/tests/$STACK/${flags%% *}/$(basename "${source%.*}")
-    if [[ ! -e $program || -n $(find "$(dirname "$source")" "$ROOT"/tests/faults/*.h -newer "$program" -name '*.[ch]') ]]; then
+    if [[ ! -e $program || -n $(find "$(dirname "$source")" "$ROOT"/tests/faults/*.h -newer "$program" \( -name '*.[ch]' -o -name '*.def' \)) ]]; then
         mkdir -p "$(dirname "$program")"
         "${CC:-cc}" -O1 -g -pthread -I"$ROOT/tests/faults" "${STACK_CFLAGS[@]}" -o "$program.$BASHPID" "$source" "$@" \
             "${STACK_LIBS[@]}" -lm >&2 || return
@@ -108,7 +108,7 @@ preload() {
 
 # The launcher with the given line, for at most $SECONDS_ALLOWED.
 start_job() {
-    "$LIMIT" "${SECONDS_ALLOWED:-120}" "${LAUNCHER[@]}" "$@" </dev/null 7>&1 8>&2
+    "$LIMIT" "${SECONDS_ALLOWED:-120}" "${LAUNCHER[@]}" "$@" 7>&1 8>&2
 }
 
 # launch RANKS [NAME=VALUE...] PROGRAM [ARGUMENT...]

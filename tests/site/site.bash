@@ -21,7 +21,7 @@ crashing_program() {
 job() {
     local program
     program=$(crashing_program) && use_stack debian-mpich
-    "$LIMIT" 120 "$@" "${LAUNCHER[@]}" -n 2 "$program" </dev/null
+    "$LIMIT" 120 "$@" "${LAUNCHER[@]}" -n 2 "$program"
 }
 
 # assert_tree_works PREFIX

@@ -58,7 +58,7 @@ setup() {
 }
 
 slurm() {
-    "$LIMIT" 180 nsenter --target "$CONTROLLER" --net "$@" </dev/null
+    "$LIMIT" 180 nsenter --target "$CONTROLLER" --net "$@"
 }
 
 use_prolog() {
