@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=tests/lib/stack.bash
 source "$(dirname "${BASH_SOURCE[0]}")/../lib/stack.bash"
 
-export SPIN=1 OMPI_MCA_mpi_yield_when_idle=0
+export SPIN=1 OMPI_MCA_mpi_yield_when_idle=0 OMPI_MCA_osc=^ucx,pt2pt
 PAIRS=${PAIRS:-15}
 
 # summarise TITLE UNIT TARGET, of the lines "baseline measured" on standard input:
@@ -45,7 +45,10 @@ line() { sed -n "s/^$1 //p"; }
 
 # One rank to a core.
 bind_ranks() {
-    if [[ $STACK == *mpich* ]]; then
+    if [[ $STACK == intel-* ]]; then
+        export I_MPI_PIN=1 I_MPI_PIN_PROCESSOR_LIST=0,1
+        unset I_MPI_THREAD_YIELD I_MPI_SPIN_COUNT
+    elif [[ $STACK == *mpich* ]]; then
         LAUNCHER+=(-bind-to hwthread)
     else
         LAUNCHER=("${LAUNCHER[0]}" --allow-run-as-root --use-hwthread-cpus --bind-to hwthread)
