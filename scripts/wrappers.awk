@@ -17,10 +17,15 @@ BEGIN {
         first_id[word[i]] = "API_" toupper(word[i]) " * IDS_PER_API"
     profiling_prefix["mpi"] = "P"
     profiling_prefix["shmem"] = "p"
-    shows["void *"] = shows["const void *"] = "buffer_shows"
-    shows["COUNT"] = "count_shows"
-    shows["mpi_type"] = "type_shows"
-    shows["mpi_comm"] = "comm_shows"
+    test_of["void *"] = test_of["const void *"] = "buffer"
+    test_of["COUNT"] = "count"
+    test_of["mpi_type"] = "type"
+    test_of["mpi_comm"] = "comm"
+    flags_of["buffer"] = "WITH_IN_PLACE | WITH_BOTTOM"
+    flags_of["count"] = "WITH_LONG_COUNT"
+    flags_of["type"] = "WITH_DERIVED_TYPE"
+    flags_of["comm"] = "WITH_CREATED_COMM | WITH_OTHER_COMM"
+    flags_of["sides"] = "WITH_UNEVEN_SIDES"
     HANDLE = "mpi_(comm|errhandler|group|info|message|op|request|session|type|win)"
 }
 
@@ -161,7 +166,7 @@ function add_symbol(short, full, result, params, form, is_large, option,    s, p
     type_of[s] = this_type
     version[s] = ("version" in option) ? option["version"] : ""
     indirect[s] = "indirect" in option
-    filtered[s] = "filtered" in option
+    filtered[s] = ("filtered" in option) ? option["filtered"] : ""
     fallback[s] = ("fallback" in option) ? option["fallback"] : ""
 
     count = param_count[s] = params == "void" ? 0 : split(params, spec, ",")
@@ -394,12 +399,14 @@ function write_calls(file,    s) {
     print "\nconst struct api_calls " api "_calls = {" api "_symbols, " symbols + 0 ", " api "_functions, unpacker, fallback};" > file
 }
 
-function write_symbol(file, s,    row, type, tag) {
+function write_symbol(file, s,    row, type, tag, tests, t) {
     row = "\"" name[s] "\", .id = SYMBOL_" id[s] ", .api = API_" toupper(api) ", .form = " form_of[s]
     if (family_of[s] != "")
         row = row ", .function = CALL_" function_of[s] ", .family = FAMILY_" family_of[s]
     if (large[s])
         row = row ", .large = true"
+    for (t = split(filtered[s], tests, ","); t > 0; t--)
+        row = row (tests[t + 1] == "" ? ", .tested_flags = " : " | ") flags_of[tests[t]]
     if (tag = version[s]) {
         sub(/^@+/, "", tag)
         row = row ", .version = \"" tag "\""
@@ -472,8 +479,6 @@ function write_exports(file,    s) {
             continue
         print "\nstatic struct route_cache caches_" id[s] "[" (api in profiling_prefix ? 2 : 1) "];" > file
         write_router(file, s)
-        if (filtered[s])
-            write_filter(file, s)
         write_export(file, s, name[s], 0)
         if (api in profiling_prefix && (api != "mpi" || name[s] ~ /^MPI/))
             write_export(file, s, profiling_prefix[api] name[s], 1)
@@ -507,23 +512,25 @@ function write_router(file, s) {
 
     write_helper(file, s, "noinline", "route_", "")
     print "    const void *const caller = current_call.caller;" > file
-    print "    const struct step *const steps = route_steps(current_call.cache, caller);" > file
-    print "    if (LIKELY(steps))\n        " forward(s, "describe_", "caller, steps") > file
+    print "    const struct route *const route = route_known(current_call.cache, caller);" > file
+    print "    if (route && route->direct)\n" jump(s, "route->direct", "        ") > file
+    print "    if (LIKELY(route && route->steps[0].run))\n        " forward(s, "describe_", "caller, route->steps") > file
     print "    else\n        " forward(s, "search_", "caller") "\n}" > file
 }
 
-function write_filter(file, s,    p, test) {
+function write_filter(file, s,    p, kind, test) {
     test = "filter"
-    for (p = 1; p <= param_count[s]; p++)
-        if (param_type[s, p] in shows)
-            test = test " && !" shows[param_type[s, p]] "(filter, " param_name[s, p] ")"
-    for (p = 1; p <= param_count[s]; p++)
-        if (param_name[s, p] == "target_type")
+    for (p = 1; p <= param_count[s]; p++) {
+        kind = param_type[s, p] in test_of ? test_of[param_type[s, p]] : "none"
+        if (filtered[s] ~ kind)
+            test = test " && !" kind "_shows(filter, " param_name[s, p] ")"
+        if (filtered[s] ~ /sides/ && param_name[s, p] == "target_type")
             test = test " && !sides_show(filter, origin_count, origin_type, target_count, target_type)"
-    write_helper(file, s, "noinline", "filter_", "")
-    print "    const struct filter *const filter = current_call.cache->filter;" > file
-    print "    if (LIKELY(" test "))\n" jump(s, "filter->target", "        ") > file
-    print jump(s, "route_" id[s], "    ") "\n}" > file
+        if (filtered[s] ~ /sides/ && param_name[s, p] == "recvtype")
+            test = test " && !sides_show(filter, 0, sendtype, 0, recvtype)"
+    }
+    print "    const struct filter *const filter = cache->filter;\n    if (LIKELY(" test "))" > file
+    print jump(s, "filter->target", "        ") > file
 }
 
 # The C name differs from the exported one, which a library's header may declare or define away.
@@ -535,8 +542,10 @@ function write_export(file, s, exported, profiling,    own, label) {
     print "    struct route_cache *const cache = &caches_" id[s] "[" profiling "];" > file
     print "    const any_fn direct = cache->direct;\n    if (LIKELY(direct))" > file
     print jump(s, "direct", "        ") > file
+    if (filtered[s] != "")
+        write_filter(file, s)
     print "    current_call = (struct current_call){cache, __builtin_return_address(0)};" > file
-    print jump(s, (filtered[s] ? "filter_" : "route_") id[s], "    ") "\n}" > file
+    print jump(s, "route_" id[s], "    ") "\n}" > file
     if (version[s] != "")
         print "__asm__(\".symver " own ", " exported version[s] "\");" > file
 }

@@ -97,5 +97,5 @@ const struct fix allgatherv_mixed_types = {
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
     .after_start = op_layout_check,
-    .hooks = HOOKS(ON_FORMS(Allgatherv, BLOCKING, watch)),
+    .hooks = HOOKS(ON_CALLS(Allgatherv, BLOCKING, WITH_UNEVEN_SIDES, watch)),
 };

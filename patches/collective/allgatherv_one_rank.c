@@ -35,5 +35,5 @@ const struct fix allgatherv_one_rank = {
     .scope = SCOPE_RANK,
     .sight = SIGHT_FAULT,
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}),
-    .hooks = HOOKS(ON_FORMS(Allgatherv, BLOCKING | NONBLOCKING, move_the_buffer)),
+    .hooks = HOOKS(ON_CALLS(Allgatherv, BLOCKING | NONBLOCKING, WITH_OTHER_COMM, move_the_buffer)),
 };

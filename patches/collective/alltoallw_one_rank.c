@@ -36,5 +36,5 @@ const struct fix alltoallw_one_rank = {
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}),
-    .hooks = HOOKS(ON_FORMS(Alltoallw, BLOCKING, move_the_buffers)),
+    .hooks = HOOKS(ON_CALLS(Alltoallw, BLOCKING, WITH_OTHER_COMM, move_the_buffers)),
 };

@@ -27,7 +27,6 @@ static bool has_priority(const char *name)
     return priority && *priority > 0;
 }
 
-/* At the first call, since the warning needs it too. */
 static void read_tuning(void)
 {
     if (op_layout_check()) {
@@ -139,6 +138,24 @@ static int watch(struct collective_call *call, const struct step *next)
                : as_bytes(call, next, bytes);
 }
 
+/* No predefined type has more than 32 bytes, so this many are below every default limit. */
+enum { LONGEST_SAFE_COUNT = 63 };
+
+static int open_the_filter(struct collective_call *call, const struct step *next)
+{
+    return pass_on(call, next);
+}
+
+/* A session may not have all of its parameters yet. */
+static const char *start(void)
+{
+    if (world_exists())
+        read_tuning();
+    if (never_cut_below < 2 * KIB || request_cut_from < 2 * KIB)
+        fix_arm(&bcast_mixed_types);
+    return op_layout_check();
+}
+
 const struct fix bcast_mixed_types = {
     .id = "bcast-mixed-types",
     .summary = "A long MPI_Bcast fails if the ranks use datatypes of different sizes",
@@ -158,6 +175,8 @@ const struct fix bcast_mixed_types = {
     .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
-    .after_start = op_layout_check,
-    .hooks = HOOKS(ON(Bcast, watch)),
+    .after_start = start,
+    .hooks = HOOKS(
+        ON_CALLS(Bcast, ANY_FORM, WITH_DERIVED_TYPE | WITH_COUNT_ABOVE(LONGEST_SAFE_COUNT), watch)),
+    .late_hooks = HOOKS(ON(Bcast, open_the_filter)),
 };

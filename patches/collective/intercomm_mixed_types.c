@@ -42,5 +42,6 @@ const struct fix intercomm_mixed_types = {
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 4, 0)}, RANGE_MVAPICH),
     .needs = NEEDS(NEED_MPICH_4),
     .order = ORDER_REPLACE,
-    .hooks = HOOKS(ON(Gather, watch), ON(Scatter, watch)),
+    .hooks = HOOKS(ON_CALLS(Gather, ANY_FORM, WITH_CREATED_COMM, watch),
+                   ON_CALLS(Scatter, ANY_FORM, WITH_CREATED_COMM, watch)),
 };

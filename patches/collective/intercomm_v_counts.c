@@ -36,6 +36,7 @@ const struct fix intercomm_v_counts = {
     .scope = SCOPE_JOB,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(2, 0, 0)}),
     .order = ORDER_REPLACE,
-    .hooks = HOOKS(ON_FORMS(Scatterv, BLOCKING, watch), ON_FORMS(Gatherv, BLOCKING, watch),
-                   ON_FORMS(Allgatherv, BLOCKING, watch)),
+    .hooks = HOOKS(ON_CALLS(Scatterv, BLOCKING, WITH_CREATED_COMM, watch),
+                   ON_CALLS(Gatherv, BLOCKING, WITH_CREATED_COMM, watch),
+                   ON_CALLS(Allgatherv, BLOCKING, WITH_CREATED_COMM, watch)),
 };

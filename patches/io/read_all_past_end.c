@@ -85,14 +85,11 @@ static int read_short(struct file_read_call *call, const struct step *next, stru
     return MPI_SUCCESS;
 }
 
-static int watch(struct file_read_call *call, const struct step *next)
+__attribute__((noinline)) static int follow(struct file_read_call *call, const struct step *next,
+                                            struct open_file *open, mpi_count bytes)
 {
     const unsigned function = call->symbol->function;
-    struct open_file *const open = open_file_of(call->file);
-    if (!open)
-        return pass_on(call, next);
-    struct read_span span = {PLACE_UNKNOWN,
-                             call->datatype ? block_bytes(call->count, call->datatype) : 0, 0};
+    struct read_span span = {PLACE_UNKNOWN, bytes, 0};
     if (function == CALL_File_read_all_end || function == CALL_File_read_at_all_end)
         span = open->split;
     else if (span.bytes > 0)
@@ -104,6 +101,19 @@ static int watch(struct file_read_call *call, const struct step *next)
     if (error != MPI_SUCCESS)
         open->position = PLACE_UNKNOWN;
     return error;
+}
+
+static int watch(struct file_read_call *call, const struct step *next)
+{
+    const unsigned function = call->symbol->function;
+    struct open_file *const open = open_file_of(call->file);
+    if (!open)
+        return pass_on(call, next);
+    const mpi_count bytes = call->datatype ? block_bytes(call->count, call->datatype) : 0;
+    const bool has_offset = function == CALL_File_read_at || function == CALL_File_read_at_all;
+    return has_offset && open_file_holds(open, call->offset, bytes)
+               ? pass_on(call, next)
+               : follow(call, next, open, bytes);
 }
 
 const struct fix read_all_past_end = {

@@ -88,9 +88,11 @@ static int mend(const struct access *access, const struct step *next)
                                                 .complete = set_count};
     const mpi_count bytes =
         mpi_is_built_in(access->type) ? 0 : block_bytes(*access->count, access->type);
+    if (LIKELY(bytes < LIMIT))
+        return pass_on(access->call, next);
     const bool was_mended_upstream = !access->request && !fix_is_forced(&write_all_gapped_4gib) &&
                                      library_of(API_MPI)->version >= VERSION(4, 2, 2);
-    if (LIKELY(bytes < LIMIT) || was_mended_upstream || !access->file || !has_gaps(access->type) ||
+    if (was_mended_upstream || !access->file || !has_gaps(access->type) ||
         !may_move_alone(access, bytes))
         return pass_on(access->call, next);
 
@@ -149,9 +151,9 @@ const struct fix write_all_gapped_4gib = {
     .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 2, 0)}),
     .needs = NEEDS(NEED_MPICH),
     .order = ORDER_REPLACE,
-    .hooks =
-        HOOKS(ON(File_read_all, watch_read), ON(File_read_at_all, watch_read),
-              ON(File_read_all_begin, watch_read), ON(File_read_at_all_begin, watch_read),
-              ON(File_write_all, watch_write), ON(File_write_all_begin, watch_write),
-              ON(File_write_at_all, watch_write_at), ON(File_write_at_all_begin, watch_write_at)),
+    .hooks = HOOKS(ON(File_read_all, watch_read), ON(File_read_at_all, watch_read),
+                   ON(File_read_all_begin, watch_read), ON(File_read_at_all_begin, watch_read),
+                   ON(File_write_all, watch_write), ON(File_write_all_begin, watch_write),
+                   ON_CALLS(File_write_at_all, ANY_FORM, WITH_DERIVED_TYPE, watch_write_at),
+                   ON(File_write_at_all_begin, watch_write_at)),
 };

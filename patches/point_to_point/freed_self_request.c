@@ -87,23 +87,12 @@ static int before_comm_ends(struct comm_end_call *call, const struct step *next)
     return pass_on(call, next);
 }
 
-static const char *watch_world_if_alone(void)
-{
-    if (world_exists() && comm_size(MPI_COMM_WORLD) == 1)
-        fix_arm(&freed_self_request);
-    return NULL;
-}
-
 static void let_all_go(void)
 {
     let_go(true);
 }
 
-#define ON_REQUESTS(filter)                                      \
-    ON_CALLS(Send, NONBLOCKING | PERSISTENT, filter, mark),      \
-        ON_CALLS(Ssend, NONBLOCKING | PERSISTENT, filter, mark), \
-        ON_CALLS(Rsend, NONBLOCKING | PERSISTENT, filter, mark), \
-        ON_CALLS(Recv, NONBLOCKING | PERSISTENT, filter, mark)
+#define ON_REQUESTS(name) ON_CALLS(name, NONBLOCKING | PERSISTENT, WITH_OTHER_COMM, mark)
 
 const struct fix freed_self_request = {
     .id = "freed-self-request",
@@ -120,10 +109,8 @@ const struct fix freed_self_request = {
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 0, 3)}),
-    .after_start = watch_world_if_alone,
     .before_stop = let_all_go,
     .order = ORDER_REPLACE,
-    .hooks = HOOKS(ON_REQUESTS(WITH_OTHER_COMM), ON(Request_free, keep_while_pending),
-                   ON_FAMILY(comm_end, before_comm_ends)),
-    .late_hooks = HOOKS(ON_REQUESTS(EVERY_CALL)),
+    .hooks = HOOKS(ON_REQUESTS(Send), ON_REQUESTS(Ssend), ON_REQUESTS(Rsend), ON_REQUESTS(Recv),
+                   ON(Request_free, keep_while_pending), ON_FAMILY(comm_end, before_comm_ends)),
 };

@@ -1,4 +1,5 @@
 #include "patches/reduce/support/arguments.h"
+#include "patches/reduce/support/one_buffer.h"
 #include "patches/reduce/support/two_stages.h"
 #include "patches/support/mpich_parameter.h"
 #include "shim/catalogue/fix.h"
@@ -14,6 +15,8 @@ static const char *read_tuning(void)
 {
     is_tuned = fix_is_forced(&reduce_in_place) || mpich_parameter_text("REDUCE_COMPOSITION") ||
                mpich_parameter_text("CH4_COLL_SELECTION_TUNING_JSON_FILE");
+    if (!is_tuned)
+        one_buffer_prepare();
     return NULL;
 }
 
@@ -48,7 +51,7 @@ __attribute__((noinline)) static int in_place(struct reduce_call *call, const st
         return call->root < comm_size(call->comm) ? refuse_off_root(call) : pass_on(call, next);
     if (!holds_data(call->recvbuf, call) || !fix_engage(&reduce_in_place))
         return pass_on(call, next);
-    return send_a_copy(call, next);
+    return one_buffer_suits(call) ? one_buffer_reduce(call, next) : send_a_copy(call, next);
 }
 
 static int watch(struct reduce_call *call, const struct step *next)
@@ -63,7 +66,8 @@ const struct fix reduce_in_place = {
              "passes the root's MPI_IN_PLACE to that inner reduce, which then reads from address "
              "-1.",
     .repair = "The root sends a copy of its data instead. The library makes the copy, so the data "
-              "may be on a GPU. MPI_IN_PLACE on a rank that is not the root raises "
+              "may be on a GPU. A job on one node, without threads or tuning, needs no copy for a "
+              "predefined operation. MPI_IN_PLACE on a rank that is not the root raises "
               "MPI_ERR_BUFFER.",
     .limits = "The root needs memory for one copy. Up to 2 KiB it is made only if the fix is "
               "forced on, or if the environment chooses the algorithm.",

@@ -1,7 +1,8 @@
 #include "patches/reduce/support/shifted.h"
 #include "patches/support/held_handles.h"
 #include "shim/catalogue/fix.h"
-#include "shim/libraries/abi/open_mpi_op.h"
+#include "shim/libraries/abi/open_mpi_type.h"
+#include "shim/mpi/communicator.h"
 
 extern const struct fix reduce_lower_bound;
 
@@ -23,7 +24,9 @@ static bool is_ours_to_mend(const struct reduce_call *call)
         return false; /* it lets MPI_BOTTOM pass as both, and no other address */
     if (call->symbol->form != BLOCKING)
         return version >= VERSION(4, 0, 2);
-    return call->symbol->function == CALL_Allreduce ? call->count > 1 : version >= VERSION(4, 1, 0);
+    return comm_size(call->comm) > 1 &&
+           (call->symbol->function == CALL_Allreduce ? call->count > 1
+                                                     : version >= VERSION(4, 1, 0));
 }
 
 __attribute__((noinline)) static int with_users_op(struct reduce_call *call,
@@ -38,7 +41,9 @@ __attribute__((noinline)) static int with_users_op(struct reduce_call *call,
 /* A predefined operation takes only predefined datatypes, which begin at 0. */
 static int watch(struct reduce_call *call, const struct step *next)
 {
-    const bool is_plain = !call->op || op_is_predefined(call->op);
+    const bool is_plain = !call->op || op_is_predefined(call->op) ||
+                          !open_mpi_is_committed(call->datatype) ||
+                          opal_type_of(call->datatype)->true_lb == 0;
     return LIKELY(is_plain) ? pass_on(call, next) : with_users_op(call, next);
 }
 
@@ -68,5 +73,6 @@ const struct fix reduce_lower_bound = {
     .needs = NEEDS(NEED_OPEN_MPI, NEED_KNOWN_RELEASE, NEED_RELEASE_BUILD),
     .after_start = op_layout_check,
     .hooks = HOOKS(ON(Op_create, begin_watching)),
-    .late_hooks = HOOKS(ON(Reduce, watch), ON(Allreduce, watch)),
+    .late_hooks = HOOKS(ON_CALLS(Reduce, ANY_FORM, WITH_DERIVED_TYPE, watch),
+                        ON_CALLS(Allreduce, ANY_FORM, WITH_DERIVED_TYPE, watch)),
 };

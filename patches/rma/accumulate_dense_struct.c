@@ -28,9 +28,8 @@ static int give_a_list(struct accumulate_call *call, const struct step *next)
     static const struct record_type flat_types = {KIND_DATATYPE, sizeof(struct flat_buffer_type),
                                                   .create = make_flat,
                                                   .free = flat_buffer_type_free};
-    if (mpi_is_built_in(call->target_type) || call->target_type == MPI_DATATYPE_NULL ||
-        call->target == MPI_PROC_NULL || call->target_count <= 0 || call->op == MPI_NO_OP ||
-        type_is_predefined(call->target_type))
+    if (call->target_type == MPI_DATATYPE_NULL || call->target == MPI_PROC_NULL ||
+        call->target_count <= 0 || call->op == MPI_NO_OP || type_is_predefined(call->target_type))
         return pass_on(call, next);
     struct flat_buffer_type spare;
     const struct flat_buffer_type *known =
@@ -38,14 +37,6 @@ static int give_a_list(struct accumulate_call *call, const struct step *next)
     if (known && known->flat && fix_engage(&accumulate_dense_struct))
         call->target_type = known->flat;
     return pass_on(call, next);
-}
-
-static int look_for_structs(struct type_commit_call *call, const struct step *next)
-{
-    const int error = pass_on(call, next);
-    if (error == MPI_SUCCESS && type_has_constructor(mpi_type_load(call->datatype, 0), is_struct))
-        fix_arm(&accumulate_dense_struct);
-    return error;
 }
 
 const struct fix accumulate_dense_struct = {
@@ -66,6 +57,5 @@ const struct fix accumulate_dense_struct = {
     .is_partial = true,
     .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}),
     .needs = NEEDS(NEED_MPICH),
-    .hooks = HOOKS(ON(Type_commit, look_for_structs)),
-    .late_hooks = HOOKS(ON_FAMILY(accumulate, give_a_list)),
+    .hooks = HOOKS(ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_DERIVED_TYPE, give_a_list)),
 };

@@ -65,5 +65,5 @@ const struct fix accumulate_origin_offset = {
     .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
     .after_start = start,
     .hooks = HOOKS(ON(Type_commit, look_for_offsets)),
-    .late_hooks = HOOKS(ON_FAMILY(accumulate, watch)),
+    .late_hooks = HOOKS(ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_DERIVED_TYPE, watch)),
 };

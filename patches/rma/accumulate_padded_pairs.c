@@ -50,5 +50,5 @@ const struct fix accumulate_padded_pairs = {
     .scope = SCOPE_RANK,
     .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
-    .hooks = HOOKS(ON_FAMILY(accumulate, watch)),
+    .hooks = HOOKS(ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_COUNT_ABOVE(1), watch)),
 };

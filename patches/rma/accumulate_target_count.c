@@ -43,5 +43,5 @@ const struct fix accumulate_target_count = {
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0), .fixed_in = VERSION(5, 0, 0)}),
     .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
     .after_start = op_layout_check,
-    .hooks = HOOKS(ON_FAMILY(accumulate, watch)),
+    .hooks = HOOKS(ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_DERIVED_TYPE, watch)),
 };

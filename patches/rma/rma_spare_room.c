@@ -9,7 +9,7 @@ extern const struct fix rma_spare_room;
  * after the call: the library holds it for as long as it needs it. */
 static mpi_type cut(mpi_count *count, mpi_type *type, mpi_count sent_count, mpi_type sent_type)
 {
-    const mpi_count bytes = *type && sent_type ? block_bytes(sent_count, sent_type) : 0;
+    const mpi_count bytes = block_bytes(sent_count, sent_type);
     const mpi_count size = bytes > 0 && *count > 0 ? block_bytes(1, *type) : 0;
     if (size == 0 || *count <= bytes / size || !fix_engage(&rma_spare_room))
         return NULL;
@@ -38,12 +38,20 @@ struct sides {
         &(call)->origin_count, &(call)->target_count, &(call)->origin_type, &(call)->target_type \
     }
 
-static int mend(struct call *call, const struct step *next, int target, struct sides sides)
+static inline bool sides_differ(mpi_count count, mpi_type type, mpi_count other_count,
+                                mpi_type other_type)
 {
-    if (LIKELY(*sides.origin_type == *sides.target_type &&
-               *sides.origin_count == *sides.target_count) ||
-        target == MPI_PROC_NULL)
-        return pass_on(call, next);
+    return (type != other_type || count != other_count) && type && other_type &&
+           block_bytes(count, type) != block_bytes(other_count, other_type);
+}
+
+#define HAS_UNEVEN_SIDES(call)                                                                  \
+    ((call)->target != MPI_PROC_NULL && sides_differ((call)->origin_count, (call)->origin_type, \
+                                                     (call)->target_count, (call)->target_type))
+
+__attribute__((noinline)) static int mend(struct call *call, const struct step *next,
+                                          struct sides sides)
+{
     const bool puts = call->symbol->function == CALL_Put || call->symbol->function == CALL_Rput;
     mpi_type made =
         puts ? cut(sides.target_count, sides.target_type, *sides.origin_count, *sides.origin_type)
@@ -56,12 +64,12 @@ static int mend(struct call *call, const struct step *next, int target, struct s
 
 static int watch(struct plain_transfer_call *call, const struct step *next)
 {
-    return mend(&call->head, next, call->target, SIDES_OF(call));
+    return HAS_UNEVEN_SIDES(call) ? mend(&call->head, next, SIDES_OF(call)) : pass_on(call, next);
 }
 
 static int watch_with_request(struct transfer_call *call, const struct step *next)
 {
-    return mend(&call->head, next, call->target, SIDES_OF(call));
+    return HAS_UNEVEN_SIDES(call) ? mend(&call->head, next, SIDES_OF(call)) : pass_on(call, next);
 }
 
 const struct fix rma_spare_room = {

@@ -72,7 +72,10 @@ static void retire(struct duplicate *duplicate)
 static int64_t next_turn(void)
 {
     static _Atomic int64_t begun;
-    return begun++ * TURN_STEP + job_rank() + 1;
+    static atomic_int own_step;
+    if (!own_step)
+        own_step = job_rank() + 1;
+    return begun++ * TURN_STEP + own_step;
 }
 
 /* Turns of different counts get different bands, and those of one count differ by their ranks. */

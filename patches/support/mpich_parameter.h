@@ -17,7 +17,16 @@ struct mpich_parameter {
 /* For after_start. It does nothing the second time. */
 void mpich_parameter_open(struct mpich_parameter *parameter, const char *name);
 
+/* Its value now. */
+int mpich_parameter_read(const struct mpich_parameter *parameter);
+
 void mpich_parameter_write(const struct mpich_parameter *parameter, int value);
+
+/* Whether the running library has a text variable of this name, and it is empty. */
+bool mpich_parameter_is_empty(const char *name);
+
+/* Whether Hydra says that all ranks are on this host. */
+bool mpich_job_is_on_one_host(void);
 
 /* Whether other threads may be in the library at the same time. */
 bool mpich_has_threads(void);

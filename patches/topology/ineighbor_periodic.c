@@ -1,14 +1,11 @@
 #include "patches/topology/support/neighbor_order.h"
 #include "patches/topology/support/neighbor_probe.h"
-#include "shim/mpi/communicator.h"
 
 extern const struct fix ineighbor_periodic;
 
 static int watch(struct collective_call *call, const struct step *next)
 {
-    if (comm_topology(call->comm) != MPI_CART)
-        return pass_on(call, next);
-    return neighbor_order_mend(call, next, &ineighbor_periodic, MPI_CART);
+    return neighbor_order_mend(call, next, &ineighbor_periodic, true);
 }
 
 const struct fix ineighbor_periodic = {

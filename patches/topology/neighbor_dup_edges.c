@@ -1,15 +1,11 @@
 #include "patches/topology/support/neighbor_order.h"
 #include "patches/topology/support/neighbor_probe.h"
-#include "shim/mpi/communicator.h"
 
 extern const struct fix neighbor_dup_edges;
 
 static int watch(struct collective_call *call, const struct step *next)
 {
-    const int topology = comm_topology(call->comm);
-    if (topology != MPI_GRAPH && topology != MPI_DIST_GRAPH)
-        return pass_on(call, next);
-    return neighbor_order_mend(call, next, &neighbor_dup_edges, topology);
+    return neighbor_order_mend(call, next, &neighbor_dup_edges, false);
 }
 
 const struct fix neighbor_dup_edges = {

@@ -45,24 +45,47 @@ void dispatch_chain(struct chain *chain, const struct fix *issuer)
     chain_finish(chain);
 }
 
-int call_reissue(struct call *call, const struct fix *issuer, unsigned function, enum form form,
-                 bool large)
+static bool find_chain(struct chain *chain, const struct symbol *original, const struct fix *issuer,
+                       unsigned function, enum form form, bool large)
 {
-    const struct symbol *original = call->symbol;
     const struct api_calls *calls = api_facts(original->api)->calls;
     for (size_t i = 0; i < calls->count; i++) {
         const struct symbol *symbol = &calls->symbols[i];
         if (symbol->function != function || symbol->form != form || symbol->large != large ||
             symbol->family != original->family || !calls->functions[i])
             continue;
-        struct chain chain = chain_to(symbol, calls->functions[i]);
-        dispatch_chain(&chain, issuer);
-        call->symbol = symbol;
-        const int result = pass_on(call, chain.steps);
-        call->symbol = original;
-        return result;
+        *chain = chain_to(symbol, calls->functions[i]);
+        dispatch_chain(chain, issuer);
+        return true;
     }
-    return library_lacks(original);
+    return false;
+}
+
+/* A chain takes thousands of instructions to find, so each thread keeps its last one. */
+int call_reissue(struct call *call, const struct fix *issuer, unsigned function, enum form form,
+                 bool large)
+{
+    static PER_THREAD struct {
+        struct chain chain;
+        const struct fix *issuer;
+        unsigned epoch;
+    } last;
+    const struct symbol *original = call->symbol;
+    const unsigned epoch = routes_epoch();
+    struct chain chain = last.chain; /* a copy, since a hook may reissue too */
+    if (!chain.symbol || last.epoch != epoch || last.issuer != issuer ||
+        chain.symbol->function != function || chain.symbol->form != form ||
+        chain.symbol->large != large) {
+        if (!find_chain(&chain, original, issuer, function, form, large))
+            return library_lacks(original);
+        last.chain = chain;
+        last.issuer = issuer;
+        last.epoch = epoch;
+    }
+    call->symbol = chain.symbol;
+    const int result = pass_on(call, chain.steps);
+    call->symbol = original;
+    return result;
 }
 
 static bool is_inner(const struct library *library, const struct object *caller)

@@ -222,6 +222,10 @@ static void after_start(enum api api, bool started)
         while (library_state(api) == LIBRARY_STARTING)
             sched_yield();
         const int host_errno = errno;
+        int ranks = 0;
+        if (api == API_MPI && world_exists() &&
+            mpi_Comm_size(MPI_COMM_WORLD, &ranks) == MPI_SUCCESS && ranks > 1)
+            world_of_several = MPI_COMM_WORLD;
         announce_once(library_of(api));
         meet_required(library_of(api));
         summary_record_job();

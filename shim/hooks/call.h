@@ -60,7 +60,7 @@ struct hook {
 #define ON(name, hook) ON_FORMS(name, ANY_FORM, hook)
 #define ON_FORMS(name, forms, hook) ON_CALLS(name, forms, EVERY_CALL, hook)
 #define ON_FAMILY(name, hook) ON_FAMILY_FORMS(name, ANY_FORM, hook)
-#define ON_FAMILY_FORMS(name, forms, hook) {FAMILY_##name, forms, EVERY_CALL, HOOK_TYPED(name##_hook, hook)}
+#define ON_FAMILY_FORMS(name, forms, hook) ON_FAMILY_CALLS(name, forms, EVERY_CALL, hook)
 
 /* A hook that several families share. It gets each call as a struct call. */
 typedef int head_hook(struct call *call, const struct step *next);
@@ -68,6 +68,7 @@ typedef int head_hook(struct call *call, const struct step *next);
 
 /* A hook that acts only on calls that the filter lets through. It may get others all the same. */
 #define ON_CALLS(name, forms, filter, hook) {CALL_##name, forms, filter, HOOK_TYPED(hook_##name, hook)}
+#define ON_FAMILY_CALLS(name, forms, filter, hook) {FAMILY_##name, forms, filter, HOOK_TYPED(name##_hook, hook)}
 
 /* A function with the symbol's own signature takes the place of the library's. No call is
  * described for it, so it costs no more than the jump. Of two, that of the later order is used. */

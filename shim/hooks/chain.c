@@ -5,6 +5,8 @@
 /* The steps that follow the hooks: a mark, the unpacker and the target. */
 enum { TAIL_STEPS = 3 };
 
+_Atomic(mpi_comm) world_of_several;
+
 /* The call that has been through the hooks, and is now with a profiler. */
 static PER_THREAD const struct symbol *with_profiler;
 
@@ -48,7 +50,8 @@ void chain_add(struct chain *chain, const struct hook *hooks)
         if (chain->from_profiler && chain->count == 0)
             chain->steps[chain->count++].run = (any_fn)skip_if_marked;
         chain->steps[chain->count++].run = hook->run;
-        filter->flags |= hook->filter & EVERY_CALL;
+        const unsigned flags = hook->filter & EVERY_CALL;
+        filter->flags |= flags & ~(unsigned)chain->symbol->tested_flags ? EVERY_CALL : flags;
         if (hook->filter & WITH_LONG_COUNT && hook->filter >> 8 < filter->longest_short_count)
             filter->longest_short_count = hook->filter >> 8;
     }

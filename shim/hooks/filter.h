@@ -11,8 +11,8 @@ enum {
     WITH_LONG_COUNT = 1 << 2,   /* see WITH_COUNT_ABOVE */
     WITH_DERIVED_TYPE = 1 << 3, /* a datatype or */
     WITH_CREATED_COMM = 1 << 4, /* a communicator that mpi_is_built_in does not vouch for */
-    WITH_OTHER_COMM = 1 << 5,   /* any but MPI_COMM_WORLD */
-    WITH_UNEVEN_SIDES = 1 << 6, /* a target's count or datatype that is not the origin's */
+    WITH_OTHER_COMM = 1 << 5,   /* any but an MPI_COMM_WORLD of several ranks */
+    WITH_UNEVEN_SIDES = 1 << 6, /* a count or datatype that is not the other side's */
 };
 
 #define WITH_COUNT_ABOVE(count) (WITH_LONG_COUNT | (count) << 8)
@@ -24,6 +24,9 @@ struct filter {
     unsigned flags;
     mpi_count longest_short_count;
 };
+
+/* MPI_COMM_WORLD if that has several ranks, or else NULL. */
+extern HIDDEN _Atomic(mpi_comm) world_of_several;
 
 /* The generated code calls these by an argument's type. */
 static inline bool buffer_shows(const struct filter *filter, const void *buffer)
@@ -45,14 +48,14 @@ static inline bool type_shows(const struct filter *filter, mpi_type type)
 
 static inline bool comm_shows(const struct filter *filter, mpi_comm comm)
 {
-    return (mpi_comm)mpi_clean_handle((intptr_t)comm) != MPI_COMM_WORLD &&
+    return UNLIKELY(mpi_clean_handle((intptr_t)comm ^ (intptr_t)world_of_several)) &&
            filter->flags & (WITH_OTHER_COMM | (mpi_is_built_in(comm) ? 0 : WITH_CREATED_COMM));
 }
 
-static inline bool sides_show(const struct filter *filter, mpi_count origin_count,
-                              mpi_type origin_type, mpi_count target_count, mpi_type target_type)
+static inline bool sides_show(const struct filter *filter, mpi_count count, mpi_type type,
+                              mpi_count other_count, mpi_type other_type)
 {
-    return UNLIKELY(origin_count != target_count ||
-                    mpi_clean_handle((intptr_t)origin_type ^ (intptr_t)target_type)) &&
+    return UNLIKELY(count != other_count ||
+                    mpi_clean_handle((intptr_t)type ^ (intptr_t)other_type)) &&
            filter->flags & WITH_UNEVEN_SIDES;
 }

@@ -25,6 +25,11 @@ void routes_forget(void)
         forget(cache);
 }
 
+unsigned routes_epoch(void)
+{
+    return epoch;
+}
+
 /* Two flags, so that no thread returns while the old routes still stand. */
 void routes_arm(struct arming *arming)
 {

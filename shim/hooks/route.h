@@ -44,14 +44,13 @@ static inline bool route_serves(const struct cached_route *cached, const void *c
     return (uintptr_t)caller - cached->route.start < cached->route.size && cached->is_valid;
 }
 
-/* The usual case of a hooked call: its caller is the one that the newest route is for. */
-static inline const struct step *route_steps(struct route_cache *cache, const void *caller)
+/* The usual case: the caller has called before, and is no plug-in. NULL otherwise. */
+static inline const struct route *route_known(struct route_cache *cache, const void *caller)
 {
-    const struct cached_route *newest = cache->newest;
-    return LIKELY(newest && newest->route.origin == FROM_EXECUTABLE && !newest->route.direct &&
-                  newest->route.steps[0].run && route_serves(newest, caller))
-               ? newest->route.steps
-               : NULL;
+    const struct cached_route *cached = cache->newest;
+    while (cached && UNLIKELY(!route_serves(cached, caller)))
+        cached = cached->older;
+    return LIKELY(cached && cached->route.origin == FROM_EXECUTABLE) ? &cached->route : NULL;
 }
 
 enum validity {
@@ -69,6 +68,9 @@ const struct route *route_of(struct route_cache *cache, const struct symbol *sym
 
 /* Work every route out again at its next call: an object went, or a library changed its state. */
 void routes_forget(void);
+
+/* How often that has happened. */
+unsigned routes_epoch(void);
 
 /* For hooks that stay off their calls until they are needed. */
 struct arming {

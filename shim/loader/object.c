@@ -49,16 +49,33 @@ static int visit(struct dl_phdr_info *info, size_t size, void *data)
     return 1;
 }
 
-static int count(struct dl_phdr_info *info, size_t size, void *data)
+struct census {
+    size_t loaded, unloaded;
+};
+
+static int count(struct dl_phdr_info *info, size_t size, void *census)
 {
     (void)size;
-    *(size_t *)data = (size_t)(info->dlpi_adds - info->dlpi_subs);
+    *(struct census *)census = (struct census){info->dlpi_adds, info->dlpi_subs};
     return 1;
+}
+
+static struct census take_census(void)
+{
+    struct census census = {0};
+    dl_iterate_phdr(count, &census);
+    return census;
 }
 
 __attribute__((constructor)) static void count_permanent_objects(void)
 {
-    dl_iterate_phdr(count, &permanent_objects);
+    const struct census census = take_census();
+    permanent_objects = census.loaded - census.unloaded;
+}
+
+size_t objects_unloaded(void)
+{
+    return take_census().unloaded;
 }
 
 bool object_at(uintptr_t address, struct object *object)

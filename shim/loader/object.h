@@ -27,6 +27,9 @@ bool object_in_order(size_t order, struct object *object);
 /* The first object that passes a test, which runs under the loader's lock. */
 bool object_find(bool (*test)(const struct object *object), struct object *object);
 
+/* How many objects have been unloaded so far. */
+size_t objects_unloaded(void);
+
 bool object_is_ours(uintptr_t address);
 
 /* Whether it came with the executable, and so is in every caller's search list for good. */

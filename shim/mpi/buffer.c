@@ -30,14 +30,6 @@ int buffer_shift_type(mpi_type type, mpi_aint shift, mpi_type *shifted)
     return error == MPI_SUCCESS ? mpi_Type_commit(shifted) : error;
 }
 
-mpi_count block_bytes(mpi_count count, mpi_type type)
-{
-    mpi_count size, bytes;
-    if (count <= 0 || type == MPI_DATATYPE_NULL || mpi_Type_size_x(type, &size) != MPI_SUCCESS)
-        return 0;
-    return __builtin_mul_overflow(count, size, &bytes) ? 0 : bytes;
-}
-
 mpi_count extent_of(mpi_type type)
 {
     mpi_count lb, extent = 0;

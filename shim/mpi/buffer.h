@@ -23,7 +23,13 @@ static inline void *displaced(const void *buffer, mpi_count bytes)
 }
 
 /* The bytes in one block, or 0 if the library must judge its count or type. */
-mpi_count block_bytes(mpi_count count, mpi_type type);
+static inline mpi_count block_bytes(mpi_count count, mpi_type type)
+{
+    mpi_count size, bytes;
+    if (count <= 0 || type == MPI_DATATYPE_NULL || mpi_Type_size_x(type, &size) != MPI_SUCCESS)
+        return 0;
+    return __builtin_mul_overflow(count, size, &bytes) ? 0 : bytes;
+}
 
 mpi_count extent_of(mpi_type type);
 

@@ -28,7 +28,7 @@ int type_combiner(mpi_type type)
 
 bool type_is_predefined(mpi_type type)
 {
-    const int combiner = type_combiner(type);
+    const int combiner = mpi_is_built_in(type) ? MPI_COMBINER_NAMED : type_combiner(type);
     return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_INTEGER ||
            combiner == MPI_COMBINER_F90_REAL || combiner == MPI_COMBINER_F90_COMPLEX;
 }

@@ -97,8 +97,11 @@ static MPI_Offset mine;
 #define WAIT MPI_Wait(requests, &status)
 #define FLUSH MPI_Win_flush(peer, window)
 
-#define OPERATION(name, ...) \
-    static void run_##name(void) { __VA_ARGS__; }
+#define OPERATION(name, ...)     \
+    static void run_##name(void) \
+    {                            \
+        __VA_ARGS__;             \
+    }
 #include "everyday_operations.def"
 #undef OPERATION
 

@@ -73,7 +73,7 @@ static void reduce(void *from, MPI_Aint offset)
     MPI_Type_create_hindexed_block(1, 1, &offset, MPI_INT, &type);
     MPI_Type_commit(&type);
     for (int i = 0, sent[3] = {0}, got[3]; i < ROUNDS; i++)
-        Allreduce(sent, got, 2, type, op, MPI_COMM_SELF);
+        Allreduce(sent, got, 2, type, op, MPI_COMM_WORLD);
     MPI_Type_free(&type);
     MPI_Op_free(&op);
 }
@@ -117,9 +117,10 @@ static double batch(const char *name, void *from)
 int main(int argc, char **argv)
 {
     Dl_info library;
-    int *memory;
+    int *memory, rank;
     MPI_Request collective = MPI_REQUEST_NULL;
     MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Win_allocate(sizeof *memory, 1, MPI_INFO_NULL, MPI_COMM_SELF, &memory, &window);
     MPI_Win_lock_all(0, window);
 #if MPI_VERSION >= 4
@@ -130,7 +131,9 @@ int main(int argc, char **argv)
     void *own = dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
     for (int pair = 0; pair < PAIRS; pair++) {
         const double baseline = batch(argv[1], own);
-        printf("%f %f\n", baseline, batch(argv[1], RTLD_DEFAULT));
+        const double ours = batch(argv[1], RTLD_DEFAULT);
+        if (rank == 0)
+            printf("%f %f\n", baseline, ours);
     }
     if (collective != MPI_REQUEST_NULL)
         MPI_Request_free(&collective);

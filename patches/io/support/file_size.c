@@ -33,28 +33,38 @@ static bool look_up(const struct file_origin *origin, struct stat *facts, struct
     return found;
 }
 
+static void read_hints(mpi_file file, struct file_origin *origin)
+{
+    mpi_info hints;
+    struct stat facts;
+    if (mpi_File_get_info(file, &hints) == MPI_SUCCESS) {
+        origin->is_left_unopened = has_hint(hints, "romio_no_indep_rw", "true");
+        mpi_Info_free(&hints);
+    }
+    if (origin->is_left_unopened)
+        origin->inode = look_up(origin, &facts, NULL) ? facts.st_ino : (ino_t)-1;
+    origin->has_read_hints = true;
+}
+
+/* Without hints from the program, the site's are read only when the size is needed. */
 struct file_origin file_origin_of(const struct file_call *call)
 {
     const int host_errno = errno;
     struct file_origin origin = {absolute_path(call->filename),
                                  .others_write =
                                      !(call->amode & MPI_MODE_RDONLY) && comm_size(call->comm) > 1};
-    mpi_info hints;
-    struct stat facts;
-    if (mpi_File_get_info(*call->handle, &hints) == MPI_SUCCESS) {
-        origin.is_left_unopened = has_hint(hints, "romio_no_indep_rw", "true");
-        mpi_Info_free(&hints);
-    }
-    if (origin.is_left_unopened)
-        origin.inode = look_up(&origin, &facts, NULL) ? facts.st_ino : (ino_t)-1;
+    if (call->info != MPI_INFO_NULL)
+        read_hints(*call->handle, &origin);
     errno = host_errno;
     return origin;
 }
 
-mpi_offset file_size_of(mpi_file file, const struct file_origin *origin)
+mpi_offset file_size_of(mpi_file file, struct file_origin *origin)
 {
     struct stat facts;
     mpi_offset size;
+    if (!origin->has_read_hints)
+        read_hints(file, origin);
     if (origin->is_left_unopened)
         return look_up(origin, &facts, NULL) ? facts.st_size : -1;
     return mpi_File_get_size(file, &size) == MPI_SUCCESS ? size : -1;

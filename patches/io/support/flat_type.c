@@ -110,45 +110,6 @@ static bool is_derived_for_romio(mpi_file file, mpi_type type)
            file != MPI_FILE_NULL && !(mpi_layout.abi == ABI_OPEN_MPI && ompio_serves(file));
 }
 
-static void give_up(const struct flattening *flattening)
-{
-    fix_give_up(flattening->fix, "there is no memory for a list of the datatype's blocks");
-}
-
-/* Returns the type to use, which is to be freed if it is another. */
-static mpi_type for_view(const struct flattening *flattening, mpi_file file, mpi_type type)
-{
-    mpi_type flat, placed;
-    mpi_aint origin;
-    if (!is_derived_for_romio(file, type) || !type_has_constructor(type, flattening->is_misread) ||
-        !fix_engage(flattening->fix))
-        return type;
-    if (!make_flat(type, &origin, &flat)) {
-        give_up(flattening);
-        return type;
-    }
-    if (origin == 0)
-        return flat;
-    const int error = buffer_shift_type(flat, -origin, &placed);
-    mpi_Type_free(&flat);
-    return error == MPI_SUCCESS ? placed : type;
-}
-
-int flatten_view(const struct flattening *flattening, struct file_call *call,
-                 const struct step *next)
-{
-    struct file_call flat = *call;
-    flat.etype = for_view(flattening, call->file, call->etype);
-    flat.filetype = for_view(flattening, call->file, call->filetype);
-    mpi_type made[] = {flat.etype, flat.filetype};
-    const int error = pass_on(&flat, next);
-    if (made[0] != call->etype)
-        mpi_Type_free(&made[0]);
-    if (made[1] != call->filetype)
-        mpi_Type_free(&made[1]);
-    return error;
-}
-
 void flat_buffer_type_free(struct record *record)
 {
     struct flat_buffer_type *const known = (struct flat_buffer_type *)record;
@@ -156,27 +117,59 @@ void flat_buffer_type_free(struct record *record)
         mpi_Type_free(&known->flat);
 }
 
-void flatten_buffer(const struct flattening *flattening, mpi_file file, const void **buffer,
-                    mpi_type *type)
+/* NULL if the call is to keep its type. */
+static const struct flat_buffer_type *substitute_for(const struct flattening *flattening,
+                                                     mpi_file file, mpi_type type)
 {
-    if (LIKELY(!is_derived_for_romio(file, *type)))
-        return;
+    if (!is_derived_for_romio(file, type))
+        return NULL;
     const struct flat_buffer_type *known =
-        (struct flat_buffer_type *)record_find(&flattening->records, *type);
+        (struct flat_buffer_type *)record_find(&flattening->records, type);
     if (!known) {
         struct flat_buffer_type made = {0};
         const bool is_wrong = flattening->is_misplaced
-                                  ? flattening->is_misplaced(*type)
-                                  : type_has_constructor(*type, flattening->is_misread);
-        if (is_wrong && !make_flat(*type, &made.origin, &made.flat)) {
-            give_up(flattening);
-            return;
+                                  ? flattening->is_misplaced(type)
+                                  : type_has_constructor(type, flattening->is_misread);
+        if (is_wrong && !make_flat(type, &made.origin, &made.flat)) {
+            fix_give_up(flattening->fix, "there is no memory for a list of the datatype's blocks");
+            return NULL;
         }
-        known = (struct flat_buffer_type *)record_add(&flattening->records, *type, &made.record);
+        known = (struct flat_buffer_type *)record_add(&flattening->records, type, &made.record);
         if (!known || known->flat != made.flat)
             flat_buffer_type_free(&made.record);
     }
-    if (known && known->flat && fix_engage(flattening->fix)) {
+    return known && known->flat && fix_engage(flattening->fix) ? known : NULL;
+}
+
+/* Returns a type that is to be freed after the call, or NULL. */
+static mpi_type flatten_for_view(const struct flattening *flattening, mpi_file file, mpi_type *type)
+{
+    const struct flat_buffer_type *known = substitute_for(flattening, file, *type);
+    mpi_type placed;
+    if (known && known->origin == 0)
+        *type = known->flat;
+    else if (known && buffer_shift_type(known->flat, -known->origin, &placed) == MPI_SUCCESS)
+        return *type = placed;
+    return NULL;
+}
+
+int flatten_view(const struct flattening *flattening, struct file_call *call,
+                 const struct step *next)
+{
+    mpi_type made[] = {flatten_for_view(flattening, call->file, &call->etype),
+                       flatten_for_view(flattening, call->file, &call->filetype)};
+    const int error = pass_on(call, next);
+    for (size_t i = 0; i < COUNT_OF(made); i++)
+        if (made[i])
+            mpi_Type_free(&made[i]);
+    return error;
+}
+
+void flatten_buffer(const struct flattening *flattening, mpi_file file, const void **buffer,
+                    mpi_type *type)
+{
+    const struct flat_buffer_type *known = substitute_for(flattening, file, *type);
+    if (known) {
         *buffer = displaced(*buffer, known->origin);
         *type = known->flat;
     }

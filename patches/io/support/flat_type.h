@@ -7,7 +7,7 @@
 #include "shim/mpi/object_table.h"
 #include "shim/mpi/typemap.h"
 
-/* What is kept of a buffer's datatype, for as long as that lasts. */
+/* What is kept of a view's or a buffer's datatype, for as long as that lasts. */
 struct flat_buffer_type {
     struct record record;
     mpi_type flat; /* NULL if ROMIO reads the type right */
@@ -51,7 +51,9 @@ void flatten_buffer(const struct flattening *flattening, mpi_file file, const vo
 #define FLATTEN_HOOK(flattening, family)                                                           \
     static int flatten_##family(struct family##_call *call, const struct step *next)               \
     {                                                                                              \
-        flatten_buffer(&(flattening), call->file, (const void **)&call->buffer, &call->datatype);  \
+        if (!mpi_is_built_in(call->datatype))                                                      \
+            flatten_buffer(&(flattening), call->file, (const void **)&call->buffer,                \
+                           &call->datatype);                                                       \
         return pass_on(call, next);                                                                \
     }
 #define DEFINE_BUFFER_HOOKS(flattening)                                                            \
@@ -63,7 +65,8 @@ void flatten_buffer(const struct flattening *flattening, mpi_file file, const vo
     static int flatten_file(struct file_call *call, const struct step *next)                       \
     { return flatten_view(&(flattening), call, next); }
 #define ON_BUFFERS                                                                                 \
-    ON_FAMILY(file_read, flatten_file_read), ON_FAMILY(file_write, flatten_file_write),            \
-    ON_FAMILY(file_access, flatten_file_access)
+    ON_FAMILY_CALLS(file_read, ANY_FORM, WITH_DERIVED_TYPE, flatten_file_read),                    \
+    ON_FAMILY_CALLS(file_write, ANY_FORM, WITH_DERIVED_TYPE, flatten_file_write),                  \
+    ON_FAMILY_CALLS(file_access, ANY_FORM, WITH_DERIVED_TYPE, flatten_file_access)
 #define FLATTEN_HOOKS HOOKS(ON(File_set_view, flatten_file), ON_BUFFERS)
 // clang-format on

@@ -18,12 +18,7 @@ static void release(struct record *record)
     free(((struct open_file *)record)->origin.path);
 }
 
-static const struct record_type open_files = {KIND_FILE, sizeof(struct open_file), .free = release};
-
-struct open_file *open_file_of(mpi_file file)
-{
-    return (struct open_file *)record_find(&open_files, file);
-}
+const struct record_type open_files = {KIND_FILE, sizeof(struct open_file), .free = release};
 
 int open_file_follow(struct file_call *call, const struct step *next)
 {

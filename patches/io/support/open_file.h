@@ -27,7 +27,21 @@ struct open_file {
 file_hook open_file_follow;
 file_write_hook open_file_follow_write;
 
-struct open_file *open_file_of(mpi_file file);
+extern HIDDEN const struct record_type open_files;
+
+static inline struct open_file *open_file_of(mpi_file file)
+{
+    return (struct open_file *)record_find(&open_files, file);
+}
+
+/* Whether a read at an explicit offset surely ends within what the file is known to hold. */
+static inline bool open_file_holds(const struct open_file *open, mpi_offset offset, mpi_count bytes)
+{
+    const struct file_view *view = open->view;
+    mpi_count start;
+    return view && offset >= 0 && !__builtin_mul_overflow(offset, view->etype_size, &start) &&
+           bytes <= open->held - start;
+}
 
 /* Where a read of `bytes` that is about to be made starts, or PLACE_UNKNOWN. The read is taken to
  * move the individual pointer, unless it has an offset. */

@@ -16,6 +16,8 @@ struct edge {
 /* A communicator's incoming edges. */
 struct sources {
     struct record record;
+    int topology;
+    atomic_uint right_calls; /* a bit for each kind of call that was found to need nothing */
     struct degrees degrees;
     struct edge *edges; /* sorted by source; NULL if no rank is a source twice */
 };
@@ -50,8 +52,8 @@ static bool list_sources(struct record *record, void *comm)
     bool repeats = false;
     for (int i = 1; i < degrees.in; i++)
         repeats |= edges[i].source == edges[i - 1].source && edges[i].source != MPI_PROC_NULL;
-    *(struct sources *)record =
-        (struct sources){.degrees = degrees, .edges = repeats ? edges : NULL};
+    *(struct sources *)record = (struct sources){
+        .topology = comm_topology(comm), .degrees = degrees, .edges = repeats ? edges : NULL};
     if (!repeats)
         free(edges);
     return true;
@@ -175,30 +177,50 @@ static bool is_well_formed(const struct collective_call *call)
     return call->recvcounts.wide && (call->rdispls.wide || (call->roffsets && call->recvtypes));
 }
 
-int neighbor_order_mend(struct collective_call *call, const struct step *next,
-                        const struct fix *fix, int topology)
+static const struct record_type sources_type = {KIND_COMM, sizeof(struct sources), list_sources,
+                                                .free = free_sources};
+
+static unsigned kind_of(const struct collective_call *call)
 {
-    static const struct record_type type = {KIND_COMM, sizeof(struct sources), list_sources,
-                                            .free = free_sources};
-    const bool cartesian = topology == MPI_CART;
+    return 1U << (2 * (call->symbol->function - CALL_Neighbor_alltoall) +
+                  (call->symbol->form == BLOCKING));
+}
+
+__attribute__((noinline)) static int mend(struct collective_call *call, const struct step *next,
+                                          const struct fix *fix, bool cartesian)
+{
+    const int topology = comm_topology(call->comm);
+    if (topology == MPI_UNDEFINED || (topology == MPI_CART) != cartesian || !is_well_formed(call))
+        return pass_on(call, next);
     const enum posting_order order =
         neighbor_posting_order(call->symbol->function, call->symbol->form, cartesian);
-    if (order == POSTS_RIGHTLY || !is_well_formed(call))
-        return pass_on(call, next);
 
     struct sources spare;
-    const struct sources *sources = (struct sources *)record_get(&type, call->comm, &spare.record);
+    struct sources *sources =
+        (struct sources *)record_get(&sources_type, call->comm, &spare.record);
     struct plan plan = {0};
-    if (!sources || (sources->edges && !plan_allocate(&plan, sources, cartesian)))
+    bool moves = false;
+    if (order != POSTS_RIGHTLY &&
+        (!sources || (sources->edges && !plan_allocate(&plan, sources, cartesian))))
         fix_give_up(fix, "there is no memory");
-    else if (sources->edges && order == POSTS_UNKNOWN)
+    else if (plan.edges && order == POSTS_UNKNOWN)
         fix_give_up(fix, "the library could not be tested when it started");
+    else if (!(moves = plan.edges && place_blocks(&plan, order)) && sources)
+        sources->right_calls |= kind_of(call);
     const int error =
-        plan.edges && order != POSTS_UNKNOWN && place_blocks(&plan, order) && fix_engage(fix)
-            ? carry_out(call, next, fix, &plan)
-            : pass_on(call, next);
+        moves && fix_engage(fix) ? carry_out(call, next, fix, &plan) : pass_on(call, next);
     scratch_give_back(plan.sendcounts);
     if (sources == &spare)
         free_sources(&spare.record);
     return error;
+}
+
+int neighbor_order_mend(struct collective_call *call, const struct step *next,
+                        const struct fix *fix, bool cartesian)
+{
+    const struct sources *known = (struct sources *)record_find(&sources_type, call->comm);
+    return known && (known->right_calls & kind_of(call) ||
+                     (known->topology == MPI_CART) != cartesian)
+               ? pass_on(call, next)
+               : mend(call, next, fix, cartesian);
 }

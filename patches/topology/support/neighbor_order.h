@@ -7,6 +7,6 @@
 #include "shim/catalogue/fix.h"
 
 /* Pass on a Neighbor_alltoall, v or w, with each block that the library would misplace described at
- * the place where the library will put it. `topology` is the communicator's. */
+ * the place where the library will put it. The fix is for grids, or else for graphs. */
 int neighbor_order_mend(struct collective_call *call, const struct step *next,
-                        const struct fix *fix, int topology);
+                        const struct fix *fix, bool cartesian);

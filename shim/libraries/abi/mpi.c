@@ -5,6 +5,7 @@
 #include "shim/loader/dynamic.h"
 
 struct mpi_layout mpi_layout;
+struct handle_range mpi_built_in[2];
 int *MPI_UNWEIGHTED, *MPI_WEIGHTS_EMPTY;
 
 #define NUMBER(name, ...) int name;
@@ -39,6 +40,20 @@ static int *weights(const struct library *library, const char *name, intptr_t op
     return variable ? *variable : (int *)by_abi(open_mpi, 0, standard);
 }
 
+/* MPICH's have 01 as their top bits, and the standard ABI's are small numbers. Open MPI's are
+ * globals of the library, or of the executable if it has copies of them. */
+static void find_built_in_handles(const struct library *library)
+{
+    struct object program = {0};
+    object_in_order(0, &program);
+    const struct handle_range ranges[][COUNT_OF(mpi_built_in)] = {
+        [ABI_OPEN_MPI] = {{program.start, program.size},
+                          {library->object.start, library->object.size}},
+        [ABI_MPICH] = {{1 << 30, 1 << 30}},
+        [ABI_STANDARD] = {{0, 4096}}};
+    memcpy(mpi_built_in, ranges[mpi_layout.abi], sizeof mpi_built_in);
+}
+
 bool mpi_layout_of(const struct object *object, struct mpi_layout *layout)
 {
     static const char standard_name[] = "libmpi_abi.so";
@@ -66,6 +81,7 @@ bool mpi_abi_load(const struct library *library)
     name = (type)by_abi(open_mpi, mpich, standard);
 #include "shim/libraries/abi/mpi_constants.def"
 
+    find_built_in_handles(library);
     MPI_UNWEIGHTED = weights(library, "MPI_UNWEIGHTED", 2, 10);
     MPI_WEIGHTS_EMPTY = weights(library, "MPI_WEIGHTS_EMPTY", 3, 11);
     return true;

@@ -27,13 +27,17 @@ static inline intptr_t mpi_clean_handle(intptr_t bits)
     return (intptr_t)((uintptr_t)bits << mpi_layout.handle_shift) >> mpi_layout.handle_shift;
 }
 
-/* True for MPICH's basic types and predefined communicators and operations, whose top bits are 01,
- * and for the standard ABI's constants. Open MPI's handles are not told apart. */
+/* The values that only predefined handles have. */
+extern struct handle_range {
+    uintptr_t start, size;
+} mpi_built_in[2];
+
+/* True only for a predefined handle, and for nearly all of them: MPICH's padded pairs are not. */
 static inline bool mpi_is_built_in(const void *handle)
 {
-    if (LIKELY(mpi_layout.abi == ABI_MPICH))
-        return (uint32_t)(uintptr_t)handle >> 30 == 1;
-    return mpi_layout.abi == ABI_STANDARD && (uintptr_t)handle < 4096;
+    const uintptr_t bits = (uintptr_t)mpi_clean_handle((intptr_t)handle);
+    return LIKELY(bits - mpi_built_in[0].start < mpi_built_in[0].size) ||
+           bits - mpi_built_in[1].start < mpi_built_in[1].size;
 }
 
 static inline size_t mpi_handle_size(void)

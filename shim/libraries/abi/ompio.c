@@ -2,11 +2,16 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 
 static _Atomic(struct ompio_module *) posix_module;
+static atomic_size_t unloads_when_found;
 
-static struct ompio_module *find_posix_module(void)
+static struct ompio_module *find_posix_module(size_t unloads)
 {
+    if (unloads_when_found == unloads && posix_module)
+        return posix_module;
+
     /* The table is static. The component gives it for any file, of which it reads only the kind. */
     typedef struct ompio_module *query_fn(const void *file, int *priority);
     static const char name[] = "mca_fbtl_posix_component_file_query";
@@ -39,15 +44,31 @@ void ompio_replace(enum ompio_entry entry, any_fn function, any_fn *original)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct replacements made[OMPIO_IPWRITEV + 1];
-    struct ompio_module *module = find_posix_module();
+    const size_t unloads = objects_unloaded();
+    struct ompio_module *module = find_posix_module(unloads);
     pthread_mutex_lock(&lock);
+    if (module) {
+        posix_module = module;
+        unloads_when_found = unloads;
+    }
     if (module && may_add(&made[entry], module->entries[entry], function)) {
         made[entry].functions[made[entry].count++] = function;
-        posix_module = module;
         *original = module->entries[entry];
         __atomic_store_n(&module->entries[entry], function, __ATOMIC_RELEASE);
     }
     pthread_mutex_unlock(&lock);
+}
+
+bool ompio_serves(const void *handle)
+{
+    static const char name[] = "ompio";
+    static atomic_size_t last_place;
+    if (memcmp((const char *)handle + last_place, name, sizeof name) == 0)
+        return true;
+    const char *found = memmem(handle, OMPI_FILE_NAME_REACH, name, sizeof name);
+    if (found)
+        last_place = (size_t)(found - (const char *)handle);
+    return found;
 }
 
 /* The struct gained a pointer before these fields in 4.1.3, so its pre-releases come both ways. */

@@ -4,7 +4,6 @@
 
 #include "shim/libraries/library.h"
 
-#include <string.h>
 #include <sys/types.h>
 
 /* mca_common_ompio_io_array_t */
@@ -61,10 +60,7 @@ void ompio_replace(enum ompio_entry entry, any_fn function, any_fn *original);
  * component's description, name and all, within this many bytes. */
 enum { OMPI_FILE_NAME_REACH = 512 };
 
-static inline bool ompio_serves(const void *handle)
-{
-    return memmem(handle, OMPI_FILE_NAME_REACH, "ompio", sizeof "ompio") != NULL;
-}
+bool ompio_serves(const void *handle);
 
 /* NULL if this build's struct is not laid out as we know it. */
 struct ompio_state *ompio_state_of(struct ompio_file *file);

@@ -1,8 +1,9 @@
 load ../../lib/test
 
+# errors CASE [NAME=VALUE]
 errors() {
     need_stack debian-mpich
-    run mended 2 "$(build tests/fixes/reduce/in_place_errors.c)" "$1"
+    run mended 2 "${@:2}" "$(build tests/fixes/reduce/in_place_errors.c)" "$1"
     assert_pass
 }
 
@@ -12,9 +13,13 @@ errors() {
 }
 
 @test "without memory for the copy, the handler gets MPI_ERR_NO_MEM" {
-    errors no-memory
+    errors no-memory MPIMEND_FIX_REDUCE_IN_PLACE=on
 }
 
 @test "an in-place reduce needs at most one copy, at the root alone, and does not keep it" {
-    errors one-copy
+    errors one-copy MPIMEND_FIX_REDUCE_IN_PLACE=on
+}
+
+@test "on one node with the default tuning, it needs none" {
+    errors no-copy
 }

@@ -1,4 +1,5 @@
-/* The errors of reduce-in-place, and its memory: in_place_errors off-root|no-memory|one-copy */
+/* The errors of reduce-in-place, and its memory: in_place_errors
+ * off-root|no-memory|one-copy|no-copy */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,7 +49,7 @@ int main(int argc, char **argv)
         setrlimit(RLIMIT_AS, &tight);
         MPI_Reduce(MPI_IN_PLACE, values, COUNT, MPI_LONG, MPI_SUM, 1, MPI_COMM_WORLD);
         right = raised == MPI_ERR_NO_MEM && values[0] == 1;
-    } else if (strcmp(argv[1], "one-copy") == 0) {
+    } else if (strstr(argv[1], "-copy")) {
         /* The first calls show what the library itself needs. */
         long *result = malloc(COUNT * sizeof *result);
         for (int round = 0; round < 2; round++)
@@ -59,7 +60,8 @@ int main(int argc, char **argv)
                        1, MPI_COMM_WORLD);
         const long grown = status_in_mib("VmHWM:") - peak;
         printf("rank %d grew by %ld MiB\n", rank, grown);
-        right = grown <= (rank ? 64 : 0) + 16 && (rank == 0 || values[COUNT - 1] == 4);
+        right = grown <= (rank && strcmp(argv[1], "one-copy") == 0 ? 64 : 0) + 16 &&
+                (rank == 0 || values[COUNT - 1] == 4);
 
         /* The copy's memory is used again at once, and given back when it lies idle. */
         for (int wait = 0; wait < 600 && status_in_mib("VmRSS:") > resident + 32; wait++)

@@ -42,3 +42,14 @@ small_one_is_mended() {
     jq -n '{"collective=reduce": {"composition=MPIDI_Reduce_intra_composition_alpha": {}}}' >tuning.json
     small_one_is_mended "MPIR_CVAR_CH4_COLL_SELECTION_TUNING_JSON_FILE=$PWD/tuning.json"
 }
+
+@test "one buffer serves as both only where the library cannot crash on that" {
+    for stack in debian-mpich mpich-4.1.1; do
+        on_stack "$stack"
+        for setting in NOLOCAL=1 NUM_CLIQUES=2 ODD_EVEN_CLIQUES=1 DEVICE_COLLECTIVES=none \
+            REDUCE_DEVICE_COLLECTIVE=0 REDUCE_COMPOSITION=3 REDUCE_INTRA_ALGORITHM=nb; do
+            run mended 2 "MPIR_CVAR_$setting" "$PROGRAM" 100000
+            assert_pass "with $setting on $stack"
+        done
+    done
+}
