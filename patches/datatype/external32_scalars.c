@@ -6,7 +6,8 @@ static int convert_scalars(struct external_call *call, const struct step *next)
 {
     const struct library *library = library_of(API_MPI);
     unsigned kinds = EXTERNAL_WCHAR;
-    if (library_is(library, LIBRARY_MPICH) && library->version < VERSION(5, 0, 2))
+    if (library_is(library, LIBRARY_MPICH) &&
+        (library->is_vendors || library->version < VERSION(5, 0, 2)))
         kinds |= EXTERNAL_FORTRAN_COMPLEX;
     if (library_is(library, LIBRARY_MPICH) && library->version < VERSION(4, 0, 0))
         kinds |= EXTERNAL_WIDE;

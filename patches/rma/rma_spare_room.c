@@ -72,20 +72,47 @@ static int watch_with_request(struct transfer_call *call, const struct step *nex
     return HAS_UNEVEN_SIDES(call) ? mend(&call->head, next, SIDES_OF(call)) : pass_on(call, next);
 }
 
+/* An accumulate needs its elements' own type, so only whole items can be cut off. */
+static int watch_accumulate(struct accumulate_call *call, const struct step *next)
+{
+    const unsigned function = call->symbol->function;
+    const bool fetches = function == CALL_Get_accumulate || function == CALL_Rget_accumulate;
+    mpi_count *const count = fetches ? &call->result_count : &call->target_count;
+    mpi_type type = fetches ? call->result_type : call->target_type;
+    const mpi_count sent_count = fetches ? call->target_count : call->origin_count;
+    mpi_type sent_type = fetches ? call->target_type : call->origin_type;
+    if (call->target == MPI_PROC_NULL || !sides_differ(*count, type, sent_count, sent_type))
+        return pass_on(call, next);
+    const mpi_count bytes = block_bytes(sent_count, sent_type), size = block_bytes(1, type);
+    if (bytes == 0 || size == 0 || *count <= bytes / size)
+        return pass_on(call, next);
+    if (bytes % size)
+        fix_give_up(&rma_spare_room, "the data of an accumulate ends inside an item");
+    else if (fix_engage(&rma_spare_room))
+        *count = bytes / size;
+    return pass_on(call, next);
+}
+
 const struct fix rma_spare_room = {
     .id = "rma-spare-room",
     .summary =
-        "A get or put overwrites the spare room if its receiving side is larger than the data",
+        "A one-sided call overwrites the spare room if its receiving side is larger than the data",
     .cause = "Open MPI's osc/rdma component and MPICH's ch4 device often take the length from the "
              "side that receives. They should take it from the side that sends.",
     .repair = "The receiving side is cut to the size of the data.",
-    .calls = "MPI_Put MPI_Get MPI_Rput MPI_Rget",
+    .limits = "An accumulate whose data ends inside an item of the receiving type only warns.",
+    .calls = "MPI_Put MPI_Get MPI_Rput MPI_Rget MPI_Accumulate MPI_Raccumulate MPI_Get_accumulate "
+             "MPI_Rget_accumulate",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
+    .is_partial = true,
     .affects =
         RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)},
                {LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0)}, RANGE_INTEL_MPI, RANGE_MVAPICH),
     .hooks = HOOKS(ON_CALLS(Put, BLOCKING, WITH_UNEVEN_SIDES, watch),
                    ON_CALLS(Get, BLOCKING, WITH_UNEVEN_SIDES, watch),
-                   ON_FAMILY(transfer, watch_with_request)),
+                   ON_FAMILY(transfer, watch_with_request),
+                   ON_CALLS(Accumulate, BLOCKING, WITH_UNEVEN_SIDES, watch_accumulate),
+                   ON(Raccumulate, watch_accumulate), ON(Get_accumulate, watch_accumulate),
+                   ON(Rget_accumulate, watch_accumulate)),
 };

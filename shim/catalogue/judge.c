@@ -55,6 +55,7 @@ static bool is_met(const struct need *need, const struct library *library)
            (!need->before || library->version < need->before) &&
            (!need->known_release || library_is_known(library) ||
             (need->or_vendors & library->vendor)) &&
+           (!need->vendors_only || library->is_vendors) &&
            (!need->release_build || !library->is_debug_build) &&
            (!need->function || library->reader->defines(library, need->function)) &&
            (!need->inner_call || library->reader->binds_late(library, need->inner_call)) &&

@@ -26,7 +26,7 @@ struct need {
     enum library_kind only_on; /* other libraries do not have this need */
     enum library_kind library;
     unsigned since, before;
-    bool known_release;
+    bool known_release, vendors_only;
     enum library_kind or_vendors; /* whose releases count as known here, if we have run them */
     bool release_build;           /* and not one of Open MPI's debug builds */
     bool is_for_part;             /* without it the fix still acts, but mends less */
@@ -56,6 +56,8 @@ enum sight {
 #define NEED_MPICH_4 {.library = LIBRARY_MPICH, .function = "PMPI_Isendrecv_c", \
                       .otherwise = "this fix works only with MPICH 4 and later"}
 #define NEED_OPEN_MPI {.library = LIBRARY_OPEN_MPI, .otherwise = "this fix works only with Open MPI"}
+#define NEED_VENDORS_MPICH {.library = LIBRARY_MPICH, .vendors_only = true, \
+                            .otherwise = "this fix is only for a vendor's MPICH"}
 #define NEED_KNOWN_RELEASE {.known_release = true, .otherwise = "mpimend does not know this release"}
 #define NEED_TESTED_RELEASE {.known_release = true, .or_vendors = LIBRARY_INTEL_MPI | LIBRARY_MVAPICH, \
                              .otherwise = "mpimend does not know this release"}

@@ -36,6 +36,7 @@ load harm
 @test "shmem_edges passes bare and however the preload is set" { does_no_harm shmem_edges; }
 @test "small_calls passes bare and however the preload is set" { does_no_harm small_calls; }
 @test "struct_accumulates passes bare and however the preload is set" { does_no_harm struct_accumulates; }
+@test "vendor_edges passes bare and however the preload is set" { does_no_harm vendor_edges; }
 @test "windows_in_company passes bare and however the preload is set" { does_no_harm windows_in_company; }
 
 @test "each program with a head is run here" {
@@ -46,7 +47,8 @@ load harm
 
 @test "each fix has a program aimed at it, unless it neither changes arguments nor adds a call" {
     # These only warn, change source, or change one of the library's tables or functions.
-    local exempt='adjacent-attachments win-no-component portals4-handles avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
+    local exempt='adjacent-attachments win-no-component freed-comm-request iwrite-error-handler write-error-lost '
+    exempt+='portals4-handles avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
     aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)
     for id in $("$MPIMEND" list --json | jq -r '.[].id'); do
         [[ " $aimed $exempt " == *" $id "* ]] || fail "no program in tests/harm aims at $id"

@@ -1,9 +1,9 @@
 /* A user's operation sums two ints that lie 256 MiB apart, with pages between that cannot be read.
  * Ranks other than the root give no receive buffer.
  *
- * drives: reduce-gaps
+ * drives: reduce-gaps reduce-huge-item
  * ranks: 2
- * runs on: debian-openmpi debian-mpich
+ * runs on: debian-openmpi debian-mpich mvapich-4.1
  */
 #include "expect.h"
 

@@ -10,6 +10,7 @@
 #include <utlist.h>
 
 const struct fix *romio_aio_goes_on_past_limit, *romio_aio_reports_errors;
+const struct fix *_Atomic romio_aio_warns_of_handler;
 bool romio_aio_lists_requests;
 
 /* From the library's own dependencies: before glibc 2.34 they are in librt, which we do not link.
@@ -139,6 +140,8 @@ bool romio_aio_poll(mpi_request request, int *error)
 static int query(struct transfer *transfer, mpi_status *status)
 {
     const int error = transfer->class.query(transfer->romio, status);
+    if (transfer->has_failed && romio_aio_warns_of_handler)
+        fix_engage(romio_aio_warns_of_handler);
     return transfer->has_failed ? MPI_ERR_IO : error;
 }
 

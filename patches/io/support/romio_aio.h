@@ -16,6 +16,9 @@ const char *romio_aio_prepare(const struct library *library);
 /* The first two fixes. Each gives itself at the start, if it is active. */
 extern const struct fix *romio_aio_goes_on_past_limit, *romio_aio_reports_errors;
 
+/* The row that warns of a failed transfer, where the diagnostic mode has set it. */
+extern const struct fix *_Atomic romio_aio_warns_of_handler;
+
 /* Set at the start: ROMIO's other requests, which it still follows itself, become ours too. */
 extern bool romio_aio_lists_requests;
 
