@@ -8,6 +8,7 @@
 #include "shim/libraries/abi/open_mpi_pml.h"
 #include "shim/libraries/abi/open_mpi_type.h"
 #include "shim/mpi/buffer.h"
+#include "shim/mpi/communicator.h"
 #include "shim/mpi/object_table.h"
 
 #include <pthread.h>
@@ -165,6 +166,8 @@ static void enter_table(void)
 static int mark(struct partitioned_call *call, const struct step *next)
 {
     mpi_type marked;
+    if (call->peer != MPI_PROC_NULL && comm_is_inter(call->comm))
+        fix_give_up(&partitioned_uneven, "a transfer on an intercommunicator can hang");
     if (call->peer == MPI_PROC_NULL || call->partitions <= 0 || call->count <= 0 ||
         !open_mpi_is_committed(call->datatype) || opal_type_of(call->datatype)->size == 0 ||
         mpi_Type_contiguous(1, call->datatype, &marked) != MPI_SUCCESS)
@@ -196,9 +199,9 @@ const struct fix partitioned_uneven = {
              "Before 5.0.11 the receiver also uses the sender's count with its own datatype, and "
              "from then on it receives plain bytes if the two datatypes differ in size.",
     .repair = "Each partition gets the right address and count. The messages stay the same.",
-    .limits =
-        "Not mended, and without a warning: MPI_Parrived asks for the wrong partitions if the two "
-        "sides have different numbers of them, and a transfer on an intercommunicator can hang.",
+    .limits = "A transfer on an intercommunicator can hang, and only warns. Not mended, and "
+              "without a warning: MPI_Parrived asks for the wrong partitions if the two sides have "
+              "different numbers of them.",
     .calls = "MPI_Psend_init MPI_Precv_init",
     .upstream = "https://github.com/open-mpi/ompi/commit/bcf1d5b9ec",
     .harm = HARM_WRONG_RESULT,

@@ -1,0 +1,32 @@
+#include "patches/support/open_mpi_objects.h"
+#include "shim/libraries/abi/open_mpi_parameter.h"
+
+/* Only osc/rdma and coll/portals4 read the mark. The second would choose another algorithm than a
+ * bare rank does. */
+static const char *mark_as_not_atomic(void)
+{
+    const char *refusal = op_layout_check();
+    if (!refusal && open_mpi_parameter("coll_portals4_priority"))
+        refusal = "the library has coll/portals4";
+    const mpi_op logical[] = {MPI_LAND, MPI_LOR, MPI_LXOR};
+    for (size_t i = 0; !refusal && i < COUNT_OF(logical); i++)
+        ((struct op_object *)logical[i])->kind = 0;
+    return refusal;
+}
+
+const struct fix accumulate_logical = {
+    .id = "accumulate-logical",
+    .summary = "A short accumulate by MPI_LAND, MPI_LOR or MPI_LXOR does nothing",
+    .cause = "Open MPI's osc/rdma component gives these operations to the transport's atomics. "
+             "Shared memory and TCP do not have them, and report success.",
+    .repair = "The three are marked as having no network atomic. The library then gets, reduces "
+              "and puts under its lock. No call is wrapped.",
+    .calls =
+        "MPI_Accumulate MPI_Raccumulate MPI_Get_accumulate MPI_Rget_accumulate MPI_Fetch_and_op",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .sight = SIGHT_NONE,
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
+    .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
+    .after_start = mark_as_not_atomic,
+};
