@@ -34,7 +34,10 @@ static int before_request_ends(struct request_call *call, const struct step *nex
         int is_complete = 1;
         if (send)
             mpi_Request_get_status(request, &is_complete, MPI_STATUS_IGNORE);
-        if (!is_complete && (abandoned = send->comm) == freed)
+        if (is_complete)
+            continue;
+        abandoned = send->comm;
+        if (send->comm == freed)
             fix_engage(&freed_comm_request);
     }
     return pass_on(call, next);
@@ -42,7 +45,9 @@ static int before_request_ends(struct request_call *call, const struct step *nex
 
 static int before_comm_ends(struct comm_end_call *call, const struct step *next)
 {
-    if (call->comm && (freed = mpi_comm_load(call->comm, 0)) == abandoned && abandoned)
+    mpi_comm comm = call->comm ? mpi_comm_load(call->comm, 0) : NULL;
+    freed = comm;
+    if (comm && comm == abandoned)
         fix_engage(&freed_comm_request);
     return pass_on(call, next);
 }
