@@ -43,13 +43,14 @@ static inline bool count_shows(const struct filter *filter, mpi_count count)
 
 static inline bool type_shows(const struct filter *filter, mpi_type type)
 {
-    return UNLIKELY(!mpi_is_built_in(type)) && filter->flags & WITH_DERIVED_TYPE;
+    return filter->flags & WITH_DERIVED_TYPE && UNLIKELY(!mpi_is_built_in(type));
 }
 
 static inline bool comm_shows(const struct filter *filter, mpi_comm comm)
 {
-    return UNLIKELY(mpi_clean_handle((intptr_t)comm ^ (intptr_t)world_of_several)) &&
-           filter->flags & (WITH_OTHER_COMM | (mpi_is_built_in(comm) ? 0 : WITH_CREATED_COMM));
+    return filter->flags & (WITH_OTHER_COMM | WITH_CREATED_COMM) &&
+           UNLIKELY(mpi_clean_handle((intptr_t)comm ^ (intptr_t)world_of_several)) &&
+           (filter->flags & WITH_OTHER_COMM || !mpi_is_built_in(comm));
 }
 
 static inline bool sides_show(const struct filter *filter, mpi_count count, mpi_type type,
