@@ -62,3 +62,10 @@ large_counts() {
 @test "a session without MPI_Init on Open MPI 5" { session openmpi-5.0.11; }
 @test "MPI-4 names fall back on Open MPI 4" { large_counts debian-openmpi; }
 @test "MPI-4 names fall back on MPICH 3" { large_counts mpich-3.4.3; }
+
+@test "a datatype in the executable's own heap is not taken for a predefined one" {
+    need_stack debian-openmpi
+    run mended 2 MPIMEND_VERBOSE=on "$(build tests/loader/static_heap.c -fno-builtin)"
+    assert_pass
+    assert_contains 'reduce-lower-bound mended 2 calls'
+}

@@ -40,15 +40,42 @@ static int *weights(const struct library *library, const char *name, intptr_t op
     return variable ? *variable : (int *)by_abi(open_mpi, 0, standard);
 }
 
-/* MPICH's have 01 as their top bits, and the standard ABI's are small numbers. Open MPI's are
- * globals of the library, or of the executable if it has copies of them. */
-static void find_built_in_handles(const struct library *library)
+static void widen(struct handle_range *range, uintptr_t handle)
 {
+    const uintptr_t end = range->start + range->size;
+    if (!range->size || handle < range->start)
+        range->start = handle;
+    range->size = (handle >= end ? handle + 1 : end) - range->start;
+}
+
+/* The linker puts an executable's copies of the library's globals side by side. The rest of the
+ * executable does not count, since it may hold the program's own heap. */
+static struct handle_range copies_in_executable(void)
+{
+    struct handle_range range = {0};
     struct object program = {0};
     object_in_order(0, &program);
+#define NUMBER(...)
+#define ADDRESS(...)
+#define HANDLE(type, name, ...) (uintptr_t)(name),
+    const uintptr_t handles[] = {
+#include "shim/libraries/abi/mpi_constants.def"
+    };
+#undef NUMBER
+#undef HANDLE
+#undef ADDRESS
+    for (size_t i = 0; i < COUNT_OF(handles); i++)
+        if (object_holds(&program, handles[i]))
+            widen(&range, handles[i]);
+    return range;
+}
+
+/* MPICH's have 01 as their top bits, the standard ABI's are small numbers, and Open MPI's are the
+ * addresses of globals. */
+static void find_built_in_handles(const struct library *library)
+{
     const struct handle_range ranges[][COUNT_OF(mpi_built_in)] = {
-        [ABI_OPEN_MPI] = {{program.start, program.size},
-                          {library->object.start, library->object.size}},
+        [ABI_OPEN_MPI] = {copies_in_executable(), {library->object.start, library->object.size}},
         [ABI_MPICH] = {{1 << 30, 1 << 30}},
         [ABI_STANDARD] = {{0, 4096}}};
     memcpy(mpi_built_in, ranges[mpi_layout.abi], sizeof mpi_built_in);
