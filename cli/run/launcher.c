@@ -116,7 +116,7 @@ static enum launcher launcher_at(const char *path)
         has_sibling(path, "hydra_bstrap_proxy") ? LAUNCHER_INTEL : LAUNCHER_HYDRA;
     if (strcmp(name, "mpiexec.hydra") == 0)
         return hydra;
-    if (strcmp(name, "aprun") == 0)
+    if (listed(" aprun mpirun_rsh ", name, strlen(name)))
         return LAUNCHER_FORWARDING;
     if (strcmp(name, "srun") == 0)
         return LAUNCHER_SLURM;
@@ -145,8 +145,10 @@ const char *launcher_find_filter(char *const *argv)
 {
     static const char filters[] = " envnone genvnone envlist genvlist configfile procinfo-file "
                                   "env-remove env-file ";
+    bool forwards = strcmp(basename(argv[0]), "mpirun_rsh") != 0;
     for (char *const *word = argv + 1; *word; word++) {
         const char *name = *word + strspn(*word, "-");
+        forwards |= name != *word && strcmp(name, "export-all") == 0;
         const bool is_rule = strncmp(*word, "--env=-", strlen("--env=-")) == 0 ||
                              strncmp(*word, "--env=^", strlen("--env=^")) == 0 ||
                              (strcmp(word[-1], "--env") == 0 && strchr("-^", **word));
@@ -154,7 +156,7 @@ const char *launcher_find_filter(char *const *argv)
             strstr(*word, "LD_PRELOAD") || strstr(*word, "MPIMEND_"))
             return *word;
     }
-    return NULL;
+    return forwards ? NULL : "the lack of -export-all";
 }
 
 /* How many words follow an option, or -1 if we cannot tell. */

@@ -18,7 +18,7 @@ char *program_path(const char *name);
 /* `argv` ends with NULL. */
 enum launcher launcher_of(char *const *argv);
 
-/* For a forwarding one: NULL, or a word that may keep the preload or the settings from a rank. */
+/* For a forwarding one: NULL, or what may keep the preload or the settings from a rank. */
 const char *launcher_find_filter(char *const *argv);
 
 /* Set starts[i] for each word that is the program of a context. Returns NULL, or the word at which

@@ -188,7 +188,8 @@ static void name_the_program(char *const *argv)
     }
 }
 
-/* Cray's launchers copy the program to the nodes, so we must not stand in its place. */
+/* We must not stand in the program's place: Cray's launchers copy it to the nodes, and on
+ * mpirun_rsh's line it cannot be told from the hosts. */
 static char **line_for_forwarder(char **argv, bool required)
 {
     const char *filter = launcher_find_filter(argv);

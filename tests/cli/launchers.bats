@@ -36,18 +36,20 @@ options_in() {
     assert_contains "1 on $YIELD:$LIBRARY"
 }
 
-@test "stand-ins for PALS, aprun and flux keep their line, and are told about a filter" {
+@test "stand-ins for PALS, aprun, flux and mpirun_rsh keep their line, and are told about a filter" {
     mkdir bin
-    for name in mpiexec palstat aprun flux; do
+    for name in mpiexec palstat aprun flux mpirun_rsh; do
         # shellcheck disable=SC2016 # the script expands it
         printf '#!/bin/sh\necho "[$MPIMEND_ALL_RANKS] $*"\n' >"bin/$name" && chmod +x "bin/$name"
     done
-    for line in 'mpiexec -n 4 --ppn 2 ./app' 'aprun -n 4 -N 2 ./app' 'flux run -n4 ./app'; do
+    for line in 'mpiexec -n 4 --ppn 2 ./app' 'aprun -n 4 -N 2 ./app' 'flux run -n4 ./app' \
+        'mpirun_rsh -export-all -np 2 a b ./app'; do
         # shellcheck disable=SC2086 # a list of words
         run "$MPIMEND" run bin/$line
         assert_output "[on] ${line#* }"
     done
-    for line in 'mpiexec --envnone ./app' 'aprun -e LD_PRELOAD=x ./app' 'flux run --env=-LD ./app'; do
+    for line in 'mpiexec --envnone ./app' 'aprun -e LD_PRELOAD=x ./app' 'flux run --env=-LD ./app' \
+        'mpirun_rsh -np 2 a b ./app'; do
         # shellcheck disable=SC2086
         run "$MPIMEND" run bin/$line
         assert_contains 'may start some ranks bare'
