@@ -18,10 +18,18 @@ static bool meets_the_fault(const struct collective_call *call)
     return root > 0 && receivers > 1 && block_bytes(call->recvcount, call->recvtype) > 0;
 }
 
+/* This receiver goes wrong first, and without waiting for the root. So it gives the warning. */
+static bool is_mistaken_for_root(const struct collective_call *call)
+{
+    const int last = comm_size(call->comm) - 1;
+    return call->root != MPI_ROOT &&
+           comm_rank(call->comm) == (call->root < last ? call->root : last);
+}
+
 static int scatter_copies(struct collective_call *call, const struct step *next)
 {
     if (!meets_the_fault(call) ||
-        !fix_engage_on(&ibcast_intercomm, call->comm, call->root == MPI_ROOT))
+        !fix_engage_on(&ibcast_intercomm, call->comm, is_mistaken_for_root(call)))
         return pass_on(call, next);
 
     const size_t peers = (size_t)comm_peers(call->comm);
