@@ -20,6 +20,6 @@ errors() {
     errors one-copy MPIMEND_FIX_REDUCE_IN_PLACE=on
 }
 
-@test "on one node with the default tuning, it needs none" {
+@test "on one node with the default tuning, it needs none, and equal buffers are still refused" {
     errors no-copy
 }

@@ -67,6 +67,11 @@ int main(int argc, char **argv)
         for (int wait = 0; wait < 600 && status_in_mib("VmRSS:") > resident + 32; wait++)
             usleep(100000);
         right = right && status_in_mib("VmRSS:") <= resident + 32;
+
+        /* The repair may turn MPICH's check for equal buffers off, but only for its own call. */
+        MPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
+        MPI_Reduce(values, values, 1, MPI_LONG, MPI_SUM, 0, MPI_COMM_SELF);
+        right = right && raised == MPI_ERR_BUFFER;
     }
     puts(right ? "PASS" : "FAIL");
     MPI_Finalize();
