@@ -56,6 +56,16 @@ shows_fault() {
     NOT_SHOWN="the fault did not show in $TRIES runs $1, though the mended run passed"
 }
 
+# warns_of_fault [NAME=VALUE...]
+# One rank gives the warning. The fault may end the job on another before that one makes its call.
+warns_of_fault() {
+    for _ in 1 2 3; do
+        SECONDS_ALLOWED=${HANG_SECONDS:-120} run mended "$RANKS" "${ENVIRONMENT[@]}" "$@" SPIN_SECONDS=1 "$PROGRAM"
+        passed || [[ $output == *"is affected by $FIX"* ]] && break
+    done
+    assert_contains "is affected by $FIX"
+}
+
 fault_is_mended() {
     read_fault "$1"
     need_stack "$2"
@@ -65,7 +75,7 @@ fault_is_mended() {
 
     if [[ $SCOPE == unmended ]]; then
         shows_fault 'in the diagnostic mode' mended MPIMEND_CHECK=on
-        assert_contains "is affected by $FIX"
+        [[ $output == *"is affected by $FIX"* ]] || warns_of_fault MPIMEND_CHECK=on
         return
     fi
 
@@ -80,9 +90,7 @@ fault_is_mended() {
     if [[ $SCOPE == job-wide ]]; then
         local watch=()
         [[ $OPT_IN == true ]] && watch=(MPIMEND_CHECK=on)
-        SECONDS_ALLOWED=${HANG_SECONDS:-120} run mended "$RANKS" "${ENVIRONMENT[@]}" "${watch[@]}" \
-            SPIN_SECONDS=1 "$PROGRAM"
-        assert_contains "is affected by $FIX"
+        warns_of_fault "${watch[@]}"
     elif [[ $BARE_RANK ]]; then
         run mixed "$RANKS" "$BARE_RANK" "${ENVIRONMENT[@]}" "${consent[@]:1}" "$PROGRAM"
         assert_pass "with rank $BARE_RANK bare"
