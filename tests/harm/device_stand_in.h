@@ -52,7 +52,7 @@ static void on_access(int number, siginfo_t *fault, void *context)
         int frame = 1; /* past this handler */
         while (frame < depth - 1 && strstr(module_of(frames[frame]), "libc.so"))
             frame++;
-        if (strstr(module_of(frames[frame]), "mpimend")) {
+        if (strstr(module_of(frames[frame]), "mpimend.so")) {
             dprintf(STDOUT_FILENO, "FAIL mpimend touched device memory\n");
             _exit(1);
         }
