@@ -1,6 +1,7 @@
 #include "patches/support/counts.h"
 #include "shim/mpi/communicator.h"
 #include "shim/mpi/outsiders.h"
+#include "shim/mpi/type_contents.h"
 
 #include <stdlib.h>
 
@@ -14,15 +15,15 @@ static bool meets_the_fault(const struct collective_call *call)
         return false;
     const bool sends = call->root == MPI_ROOT;
     const int root = sends ? comm_rank(call->comm) : call->root;
-    const int receivers = sends ? comm_peers(call->comm) : comm_size(call->comm);
-    return root > 0 && receivers > 1 && block_bytes(call->recvcount, call->recvtype) > 0;
+    return root > 0 && block_bytes(call->recvcount, call->recvtype) > 0;
 }
 
-/* This receiver goes wrong first, and without waiting for the root. So it gives the warning. */
+/* This receiver goes wrong first, and without waiting for the root. So it gives the warning. If it
+ * is alone, it goes wrong only by unpacking a copy that it has not received. */
 static bool is_mistaken_for_root(const struct collective_call *call)
 {
     const int last = comm_size(call->comm) - 1;
-    return call->root != MPI_ROOT &&
+    return call->root != MPI_ROOT && (last > 0 || !type_is_predefined(call->recvtype)) &&
            comm_rank(call->comm) == (call->root < last ? call->root : last);
 }
 
