@@ -1,4 +1,5 @@
 #include "patches/support/counts.h"
+#include "patches/support/mpich_parameter.h"
 #include "shim/catalogue/fix.h"
 #include "shim/mpi/communicator.h"
 #include "shim/mpi/object_table.h"
@@ -113,7 +114,9 @@ static int exchange_packed(struct collective_call *call, const struct step *next
         error = pass_on(call, next);
     } else if (form == PERSISTENT || (error = pack_blocks(&exchange.record)) == START_AS_USUAL) {
         error = reissue(&packed, &ialltoallw_in_place, CALL_Alltoallw, form, mpi_has(Ialltoallw_c));
-        if (error == MPI_SUCCESS) {
+        if (error == MPI_SUCCESS && form == BLOCKING) {
+            unpack_blocks(&exchange.record, NULL, true);
+        } else if (error == MPI_SUCCESS) {
             free(arrays);
             return record_add(&types[form == PERSISTENT], mpi_request_load(call->request, 0),
                               &exchange.record)
@@ -151,11 +154,21 @@ static int watch(struct collective_call *call, const struct step *next)
     return exchange_packed(call, next, size);
 }
 
+/* The algorithm "nb" serves the blocking call by the non-blocking one. */
+static const char *watch_blocking_call(void)
+{
+    const char *algorithm = mpich_parameter_text("ALLTOALLW_INTRA_ALGORITHM");
+    if (algorithm && strcmp(algorithm, "nb") == 0)
+        fix_arm(&ialltoallw_in_place);
+    return NULL;
+}
+
 const struct fix ialltoallw_in_place = {
     .id = "ialltoallw-in-place",
     .summary = "MPI_Ialltoallw with MPI_IN_PLACE fails where the datatypes differ in size",
     .cause = "MPICH's schedule calculates the size of the block from each higher rank with this "
-             "rank's own datatype.",
+             "rank's own datatype. MPI_Alltoallw uses that schedule if "
+             "MPIR_CVAR_ALLTOALLW_INTRA_ALGORITHM is nb.",
     .repair = "Such a call exchanges a packed copy of the blocks, in the same messages. The copy "
               "is unpacked when the request completes.",
     .limits = "The copy needs as much memory as the data. Blocks of 2 GiB or more are not mended.",
@@ -168,5 +181,7 @@ const struct fix ialltoallw_in_place = {
                       RANGE_INTEL_MPI),
     .needs = NEEDS(NEED_MPICH),
     .order = ORDER_REPLACE,
+    .after_start = watch_blocking_call,
     .hooks = HOOKS(ON_FORMS(Alltoallw, NONBLOCKING | PERSISTENT, watch)),
+    .late_hooks = HOOKS(ON_FORMS(Alltoallw, BLOCKING, watch)),
 };

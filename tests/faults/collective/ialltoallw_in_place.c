@@ -1,9 +1,11 @@
 /* MPI_Alltoallw in each form, in place and not, with datatypes of different sizes. The last rank
  * has no higher one, so it may lack the preload. Right: each block comes from its rank.
+ * The parameter sends the blocking call through the faulty schedule too.
  *
  * fix: ialltoallw-in-place
  * ranks: 3
  * bare rank: 2
+ * environment: MPIR_CVAR_ALLTOALLW_INTRA_ALGORITHM=nb
  * seconds: 8
  * fails by: wrong-result
  * fails on: debian-mpich
