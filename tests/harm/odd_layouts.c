@@ -3,6 +3,7 @@
  *
  * drives: allgatherv-one-rank alltoallw-one-rank alltoallv-in-place neighbor-alltoallw-degrees
  * drives: intercomm-v-counts dist-graph-loop-hang
+ * may drive: dist-graph-two-paths
  * spares: dims-create-balance topology-map
  * ranks: 3
  * runs on: debian-openmpi mpich-5.0.2
