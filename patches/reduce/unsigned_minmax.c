@@ -123,7 +123,8 @@ const struct fix unsigned_minmax = {
     .limits = "An MPICH that serves a GPU needs yaksa. There, only blocking collectives without "
               "MPI_THREAD_MULTIPLE are mended, and other calls warn. What a bare rank computes "
               "stays wrong. Without yaksa, all accumulates take the path of "
-              "accumulate-dense-struct, so every rank that makes them needs that fix.",
+              "accumulate-dense-struct, so every rank that makes them needs that fix. Open MPI's "
+              "short accumulates have a fault of their own: accumulate-unsigned.",
     .calls = "MPI_Reduce* MPI_Allreduce MPI_Scan MPI_Exscan MPI_Accumulate MPI_Get_accumulate "
              "MPI_Raccumulate MPI_Rget_accumulate MPI_Fetch_and_op",
     .upstream = "https://github.com/open-mpi/ompi/issues/10525",
