@@ -28,6 +28,9 @@ using mpi_request = MPI_Request;
 using mpi_status = MPI_Status;
 using mpi_type = MPI_Datatype;
 using mpi_win = MPI_Win;
+#if MPICH_NUMVERSION >= 40100000
+using mpi_block = MPIX_Iov;
+#endif
 #ifdef MPI_SESSION_NULL
 using mpi_session = MPI_Session;
 #endif

@@ -10,6 +10,12 @@
 
 typedef int64_t mpi_count, mpi_aint, mpi_offset;
 
+/* MPICH's MPIX_Iov. */
+typedef struct {
+    void *offset;
+    mpi_aint bytes;
+} mpi_block;
+
 enum mpi_abi { ABI_OPEN_MPI, ABI_MPICH, ABI_STANDARD };
 
 struct mpi_layout {
