@@ -14,6 +14,7 @@ load harm
 @test "fortran_arrays passes bare and however the preload is set" { does_no_harm fortran_arrays; }
 @test "fragments_and_gaps passes bare and however the preload is set" { does_no_harm fragments_and_gaps; }
 @test "freed_request_comm passes bare and however the preload is set" { does_no_harm freed_request_comm; }
+@test "gather_long_blocks passes bare and however the preload is set" { does_no_harm gather_long_blocks; }
 @test "gather_threads passes bare and however the preload is set" { does_no_harm gather_threads; }
 @test "halo_beside_idup passes bare and however the preload is set" { does_no_harm halo_beside_idup; }
 @test "ialltoallw_columns passes bare and however the preload is set" { does_no_harm ialltoallw_columns; }
@@ -23,6 +24,7 @@ load harm
 @test "no_communicator_left passes bare and however the preload is set" { does_no_harm no_communicator_left; }
 @test "odd_datatypes passes bare and however the preload is set" { does_no_harm odd_datatypes; }
 @test "odd_layouts passes bare and however the preload is set" { does_no_harm odd_layouts; }
+@test "padded_items passes bare and however the preload is set" { does_no_harm padded_items; }
 @test "persistent_on_grid passes bare and however the preload is set" { does_no_harm persistent_on_grid; }
 @test "read_left_unopened passes bare and however the preload is set" { does_no_harm read_left_unopened; }
 @test "read_sizeless passes bare and however the preload is set" { does_no_harm read_sizeless; }
