@@ -4,15 +4,26 @@
 
 extern const struct fix dist_graph_two_paths;
 
+/* The environment is read once. */
+static bool may_have_two_paths(void)
+{
+    enum { UNKNOWN, ONE, TWO };
+    static _Atomic(int) paths;
+    if (paths == UNKNOWN)
+        paths = fix_is_forced(&dist_graph_two_paths) || !mpich_job_is_on_one_host() ||
+                        mpich_parameter_text("NUM_CLIQUES") ||
+                        mpich_parameter_text("ODD_EVEN_CLIQUES")
+                    ? TWO
+                    : ONE;
+    return paths == TWO;
+}
+
 /* Even two ranks can meet the fault, since a rank also sends edges to itself. */
 static int watch(struct topology_call *call, const struct step *next)
 {
-    const bool is_one_node = !fix_is_forced(&dist_graph_two_paths) && mpich_job_is_on_one_host() &&
-                             !mpich_parameter_text("NUM_CLIQUES") &&
-                             !mpich_parameter_text("ODD_EVEN_CLIQUES");
-    return is_one_node || comm_size(call->comm) < 2
-               ? pass_on(call, next)
-               : edges_exchange(&dist_graph_two_paths, call, next);
+    return may_have_two_paths() && comm_size(call->comm) > 1
+               ? edges_exchange(&dist_graph_two_paths, call, next)
+               : pass_on(call, next);
 }
 
 const struct fix dist_graph_two_paths = {
