@@ -10,8 +10,8 @@ static bool doubles_recursively(const struct collective_call *call)
     const int size = comm_size(call->comm);
     if (size == 0 || (size & (size - 1)) || comm_is_inter(call->comm))
         return false;
-    const mpi_count bytes = block_bytes(call->recvcount, call->recvtype);
-    return bytes > 0 && bytes < RING_FROM_BYTES / size;
+    return call->recvcount >= 0 && call->recvtype != MPI_DATATYPE_NULL &&
+           block_bytes(call->recvcount, call->recvtype) < RING_FROM_BYTES / size;
 }
 
 static int watch(struct collective_call *call, const struct step *next)
@@ -20,7 +20,12 @@ static int watch(struct collective_call *call, const struct step *next)
         return substitute_on_all_ranks(call, next, &persistent_restart);
     if (!doubles_recursively(call) || !fix_engage(&persistent_restart))
         return pass_on(call, next);
-    return substitute_v_form(call, &persistent_restart);
+    if (block_bytes(call->recvcount, call->recvtype) > 0)
+        return substitute_v_form(call, &persistent_restart);
+    /* The v form would send no empty messages. A predefined type has no references to lose. */
+    call->recvcount = 0;
+    call->recvtype = MPI_BYTE;
+    return pass_on(call, next);
 }
 
 static int warn(struct collective_call *call, const struct step *next)

@@ -21,5 +21,6 @@ int main(int argc, char **argv)
     if (argc > 1)
         starts = (int)strtol(argv[1], NULL, 10);
     check_root(ALLGATHER, 0);
+    check_restarts((struct restart){ALLGATHER, MPI_COMM_WORLD, .count = 0});
     return finish();
 }
