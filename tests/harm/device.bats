@@ -32,7 +32,8 @@ on_device() {
 }
 
 @test "stand-in device memory: Open MPI's collectives with mixed datatypes" {
-    on_device debian-openmpi mixed 'alltoall-mixed-types allgatherv-mixed-types bcast-mixed-types nbc-in-place-empty' \
+    on_device debian-openmpi mixed 'alltoall-mixed-types allgatherv-mixed-types bcast-mixed-types nbc-in-place-empty
+        gather-columns' \
         OMPI_MCA_coll_tuned_use_dynamic_rules=1 OMPI_MCA_coll_tuned_alltoall_algorithm=3 OMPI_MCA_btl_vader_single_copy_mechanism=none
 }
 

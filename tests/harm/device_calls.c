@@ -84,6 +84,11 @@ static void mixed_types(void)
     check("the last rank's second int", &got[5], 20002);
     MPI_Bcast(mine, 2, own, 1, MPI_COMM_WORLD);
     check("a broadcast int", &mine[step], 10001);
+    MPI_Datatype column = resized(vector_of(2, 1, 2, MPI_INT), sizeof(int));
+    fill();
+    MPI_Allgather(mine, 2, column, got, 4, MPI_INT, MPI_COMM_WORLD);
+    check("the last rank's second column", &got[10], 20001);
+    MPI_Type_free(&column);
 
     const int counts[] = {world_rank == 1, world_rank == 0, 0};
     fill();
