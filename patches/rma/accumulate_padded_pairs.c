@@ -42,8 +42,8 @@ const struct fix accumulate_padded_pairs = {
              "moves too few bytes and then reduces past the end of its buffer.",
     .repair = "The target's datatype is replaced by a derived type with the same layout, which "
               "osc/rdma handles pair by pair.",
-    .limits = "Not mended: osc/ucx and osc/pt2pt, a window that the program has renamed, and "
-              "MPI_SHORT_INT, whose gap is inside the pair.",
+    .limits = "Not mended: osc/ucx and osc/pt2pt, and a window that the program has renamed. "
+              "For MPI_SHORT_INT see accumulate-short-int.",
     .calls = "MPI_Accumulate MPI_Raccumulate MPI_Get_accumulate MPI_Rget_accumulate",
     .upstream = "https://github.com/open-mpi/ompi/issues/1666",
     .harm = HARM_WRONG_RESULT,

@@ -4,7 +4,10 @@ load harm
 @test "any_source_freed passes bare and however the preload is set" { does_no_harm any_source_freed; }
 @test "any_source_threads passes bare and however the preload is set" { does_no_harm any_source_threads; }
 @test "av_set_edges passes bare and however the preload is set" { does_no_harm av_set_edges; }
+@test "backwards passes bare and however the preload is set" { does_no_harm backwards; }
 @test "bare_children passes bare and however the preload is set" { does_no_harm bare_children; }
+@test "bitwise_in_company passes bare and however the preload is set" { does_no_harm bitwise_in_company; }
+@test "columns_in_company passes bare and however the preload is set" { does_no_harm columns_in_company; }
 @test "darray_within passes bare and however the preload is set" { does_no_harm darray_within; }
 @test "empty_member passes bare and however the preload is set" { does_no_harm empty_member; }
 @test "fence_spin passes bare and however the preload is set" { does_no_harm fence_spin; }
@@ -50,7 +53,7 @@ load harm
 @test "each fix has a program aimed at it, unless it neither changes arguments nor adds a call" {
     # These only warn, change source, or change one of the library's tables or functions.
     local exempt='adjacent-attachments win-no-component freed-comm-request iwrite-error-handler write-error-lost '
-    exempt+='accumulate-unsigned accumulate-logical portals4-handles '
+    exempt+='accumulate-unsigned accumulate-short-int accumulate-logical portals4-handles '
     exempt+='avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
     aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)
     for id in $("$MPIMEND" list --json | jq -r '.[].id'); do
