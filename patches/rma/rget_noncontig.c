@@ -11,7 +11,7 @@ extern const struct fix rget_noncontig;
 
 struct layout {
     struct record record;
-    bool contiguous;
+    bool contiguous;  /* also in the eyes of MPICH, which goes by the constructors */
     mpi_type element; /* the one basic type that an accumulate needs, or MPI_DATATYPE_NULL */
 };
 
@@ -20,9 +20,9 @@ static bool read_layout(struct record *record, void *type)
     struct typemap *map = typemap_read(type);
     if (!map)
         return false;
-    *(struct layout *)record =
-        (struct layout){.contiguous = map->size == 0 || typemap_is_contiguous(map),
-                        .element = map->has_pair ? MPI_DATATYPE_NULL : map->element};
+    *(struct layout *)record = (struct layout){
+        .contiguous = map->size == 0 || (typemap_is_contiguous(map) && !map->seems_gapped),
+        .element = map->has_pair ? MPI_DATATYPE_NULL : map->element};
     typemap_free(map);
     return true;
 }

@@ -50,6 +50,7 @@ static void add(struct typemap *map, struct typemap_part part)
                  (part.length == 1 || item->extent == item->size) &&
                  (part.blocks == 1 || part.stride == part.length * item->size);
     map->has_pair |= item->has_pair;
+    map->seems_gapped |= item->seems_gapped || !typemap_is_contiguous(item);
     map->size += part.blocks * part.length * item->size;
     map->elements += part.blocks * part.length * item->elements;
     map->parts[map->part_count++] = part;
@@ -127,6 +128,8 @@ static struct typemap *read_indexed(struct tree *tree, struct type_contents *con
     for (mpi_count i = 0; map && i < count; i++)
         add(map, (struct typemap_part){item, places[i] * (in_items ? item->extent : 1),
                                        lengths[one_length ? 0 : i], 1, 0});
+    if (map)
+        map->seems_gapped |= map->part_count < (size_t)count;
     return map;
 }
 
@@ -147,6 +150,7 @@ static struct typemap *read_struct(struct tree *tree, struct type_contents *cont
         if (member)
             add(map, (struct typemap_part){member, places[i], lengths[i], 1, 0});
     }
+    map->seems_gapped |= map->part_count < (size_t)count;
     map->next_made = tree->newest;
     tree->newest = map;
     return member ? map : NULL;

@@ -18,6 +18,7 @@ struct typemap {
     mpi_type element;  /* the type of every element; MPI_DATATYPE_NULL if they differ or are none */
     bool has_pair;     /* it is built from a pair type, or is one */
     bool dense;        /* the data lies in order and without a gap, from `first` on */
+    bool seems_gapped; /* a block is empty, or a member has gaps that the whole may not have */
     mpi_aint first;    /* the offset of the first element */
     mpi_aint low, end; /* the true bounds. A library's own may take in members that are empty. */
 

@@ -60,11 +60,14 @@ static void transfer(struct layout origin, struct layout target, MPI_Win window)
 
 static void transfer_all(MPI_Win window)
 {
-    MPI_Datatype adjacent;
+    MPI_Datatype adjacent, with_empty;
     MPI_Type_indexed(2, (int[]){1, 3}, (int[]){0, 1}, MPI_INT, &adjacent);
+    MPI_Type_indexed(3, (int[]){0, 4, 0}, (int[]){5, 0, 6}, MPI_INT, &with_empty);
     struct layout layouts[] = {
         {MOVED, MPI_INT, MOVED},
         {MOVED / 4, committed(adjacent), MOVED},
+        {MOVED / 4, committed(with_empty), MOVED},
+        {MOVED, resized(resized(vector_of(1, 1, 1, MPI_INT), 8), 4), MOVED},
         {1, vector_of(MOVED / 4, 4, 4, MPI_INT), MOVED},
         {1, vector_of(MOVED, 1, 2, MPI_INT), 1},
         {1, vector_of(2, MOVED / 2, MOVED, MPI_INT), MOVED / 2},
@@ -74,13 +77,14 @@ static void transfer_all(MPI_Win window)
         {MOVED / 2, struct_of(MPI_INT, MPI_UNSIGNED, 4), MOVED},
         {MOVED / 2, resized(struct_of(MPI_INT, MPI_UNSIGNED, 4), 16), 2},
     };
+    const int kinds = sizeof layouts / sizeof *layouts;
     MPI_Win_lock(MPI_LOCK_SHARED, 1, 0, window);
-    for (int i = 0; i < 6 * 6; i++)
-        transfer(layouts[i / 6], layouts[i % 6], window);
+    for (int i = 0; i < kinds * kinds; i++)
+        transfer(layouts[i / kinds], layouts[i % kinds], window);
     for (int i = 0; i < 2 * 2; i++)
         transfer(mixed[i / 2], mixed[i % 2], window);
     MPI_Win_unlock(1, window);
-    for (int i = 1; i < 6; i++)
+    for (int i = 1; i < kinds; i++)
         MPI_Type_free(&layouts[i].type);
     for (int i = 0; i < 2; i++)
         MPI_Type_free(&mixed[i].type);
