@@ -124,7 +124,7 @@ const struct fix read_all_past_end = {
              "bytes. MPICH 4.1 corrected only the blocking collective read.",
     .repair = "The count in the status is reduced to what the file holds. A blocking collective "
               "read leaves the rest of its buffer unchanged.",
-    .limits = "Not mended: reads by the shared pointer, and in external32. The fix acts only "
+    .limits = "Not mended: external32, and shared-read-past-end. The fix acts only "
               "where the end of the file is certain. It warns instead if the file was renamed or "
               "removed, or if several ranks have it open for writing on a file system that caches "
               "sizes, such as NFS.",

@@ -53,7 +53,7 @@ load harm
 @test "each fix has a program aimed at it, unless it neither changes arguments nor adds a call" {
     # These only warn, change source, or change one of the library's tables or functions.
     local exempt='adjacent-attachments win-no-component freed-comm-request iwrite-error-handler write-error-lost '
-    exempt+='accumulate-unsigned accumulate-short-int accumulate-logical portals4-handles '
+    exempt+='accumulate-unsigned accumulate-short-int shared-read-past-end accumulate-logical portals4-handles '
     exempt+='avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
     aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)
     for id in $("$MPIMEND" list --json | jq -r '.[].id'); do
