@@ -1,12 +1,12 @@
+#include "patches/collective/support/han.h"
 #include "patches/support/open_mpi_objects.h"
-#include "shim/libraries/abi/open_mpi_parameter.h"
 #include "shim/libraries/abi/open_mpi_type.h"
 #include "shim/mpi/buffer.h"
 #include "shim/mpi/communicator.h"
 
 extern const struct fix gather_columns;
 
-static bool scatter_relays_typed_data;
+static bool has_old_scatter, has_han;
 
 /* Whether two items of an array of this type, or two elements of an item, can lie in one place. */
 static bool can_overlap(mpi_type type)
@@ -27,7 +27,7 @@ static bool may_relay(const struct collective_call *call)
     if (comm_is_inter(call->comm))
         return comm_size(call->comm) > 1 && (!has_root || call->root >= 0);
     const bool has_tree = function == CALL_Gather || function == CALL_Allgather ||
-                          (function == CALL_Scatter && scatter_relays_typed_data);
+                          (function == CALL_Scatter && (has_old_scatter || (has_han && han_may_serve(call->comm))));
     return has_tree && comm_size(call->comm) > 2 &&
            (!has_root || call->root != comm_rank(call->comm));
 }
@@ -77,16 +77,12 @@ static int watch(struct collective_call *call, const struct step *next)
                                        : pass_on(call, next);
 }
 
-/* The binomial scatter relays bytes in 4.0.6 and from 4.1.1 on, and so does coll/han's simple one.
- */
+/* The binomial scatter relays plain bytes in 4.0.6 and 4.0.7, and from 4.1.1 on. */
 static const char *look_at_scatters(void)
 {
     const unsigned version = library_of(API_MPI)->version;
-    const int *han_priority = open_mpi_parameter("coll_han_priority");
-    const bool *han_is_simple = open_mpi_parameter("coll_han_use_simple_scatter");
-    scatter_relays_typed_data =
-        version < VERSION(4, 0, 6) || (version >= VERSION(4, 1, 0) && version < VERSION(4, 1, 1)) ||
-        (han_priority && *han_priority > 0 && !(han_is_simple && *han_is_simple));
+    has_old_scatter = version < VERSION(4, 0, 6) || (version >= VERSION(4, 1, 0) && version < VERSION(4, 1, 1));
+    has_han = han_is_enabled();
     return op_layout_check();
 }
 

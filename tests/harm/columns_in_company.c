@@ -3,6 +3,7 @@
  * message is cut at an item's end, and one column has its cells a terabyte apart.
  *
  * drives: gather-columns
+ * spares: han-mixed-types
  * ranks: 4
  * runs on: debian-openmpi openmpi-5.0.11
  */

@@ -102,3 +102,19 @@ beside_the_users() {
         "$(build tests/faults/reduce/shm_reduce_lower_bound.c)"
     assert_pass mended
 }
+
+# across_hosts FIX: its reproducer needs that fix, however the six ranks are placed.
+across_hosts() {
+    two_hosts openmpi-5.0.11
+    local program placement job=("${LINE[@]/%$HERE,$THERE/$HERE:3,$THERE:3}" -n 6)
+    program=$(build "tests/faults/collective/${1//-/_}.c")
+    for placement in slot node; do
+        run here "$MPIMEND" run "${job[@]}" --map-by "$placement" "$program"
+        assert_pass "mended, by $placement"
+    done
+    run here "$MPIMEND" run "--fix-$1=off" "${job[@]}" "$program"
+    assert_contains 'FAIL rank'
+}
+
+@test "han-mixed-types mends the gathers of coll/han" { across_hosts han-mixed-types; }
+@test "gather-columns covers coll/han" { across_hosts gather-columns; }
