@@ -26,8 +26,9 @@ static bool may_relay(const struct collective_call *call)
     const bool has_root = function != CALL_Allgather && function != CALL_Allgatherv;
     if (comm_is_inter(call->comm))
         return comm_size(call->comm) > 1 && (!has_root || call->root >= 0);
-    const bool has_tree = function == CALL_Gather || function == CALL_Allgather ||
-                          (function == CALL_Scatter && (has_old_scatter || (has_han && han_may_serve(call->comm))));
+    const bool has_tree =
+        function == CALL_Gather || function == CALL_Allgather ||
+        (function == CALL_Scatter && (has_old_scatter || (has_han && han_may_serve(call->comm))));
     return has_tree && comm_size(call->comm) > 2 &&
            (!has_root || call->root != comm_rank(call->comm));
 }
@@ -81,7 +82,8 @@ static int watch(struct collective_call *call, const struct step *next)
 static const char *look_at_scatters(void)
 {
     const unsigned version = library_of(API_MPI)->version;
-    has_old_scatter = version < VERSION(4, 0, 6) || (version >= VERSION(4, 1, 0) && version < VERSION(4, 1, 1));
+    has_old_scatter =
+        version < VERSION(4, 0, 6) || (version >= VERSION(4, 1, 0) && version < VERSION(4, 1, 1));
     has_han = han_is_enabled();
     return op_layout_check();
 }

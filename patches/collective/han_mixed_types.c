@@ -66,8 +66,8 @@ const struct fix han_mixed_types = {
              "from 5.0 on, if the nodes have equal numbers of ranks.",
     .repair = "The rank copies its block into its receive buffer, and sends it from there. The "
               "messages stay the same.",
-    .limits = "The rank needs memory for one copy of its block. Open MPI 4.1 uses coll/han only on request; "
-              "do not request it, because it has more faults there.",
+    .limits = "The rank needs memory for one copy of its block. Open MPI 4.1 uses coll/han only on "
+              "request; do not request it, because it has more faults there.",
     .calls = "MPI_Gather MPI_Allgather",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,

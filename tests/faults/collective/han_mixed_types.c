@@ -26,8 +26,8 @@ static void check(int root, int send_step, int receive_step)
     else
         MPI_Gather(sent, INTS, from, got, INTS, to, root, MPI_COMM_WORLD);
     for (int i = 0; (root < 0 || root == world_rank) && i < receive_step * INTS * world_size; i++)
-        compare(got[i], i % receive_step ? GAP : i / receive_step, "root %d, steps %d and %d, int %d",
-                root, send_step, receive_step, i);
+        compare(got[i], i % receive_step ? GAP : i / receive_step,
+                "root %d, steps %d and %d, int %d", root, send_step, receive_step, i);
     MPI_Type_free(&spaced);
 }
 
