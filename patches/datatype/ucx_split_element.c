@@ -155,8 +155,8 @@ const struct fix ucx_split_element = {
              "elements. This affects pair types, structs and elements of more than 8 bytes.",
     .repair = "Such a fragment is merged into a packed copy of the elements that it touches, which "
               "the library then unpacks. Other fragments go to the library as before.",
-    .limits = "Not mended: ch4's own shared memory, which has the same fault and reports it as an "
-              "invalid datatype. Builds that do not use yaksa are seldom affected.",
+    .limits = "Not mended: ch4's own shared memory, which has the same fault: see "
+              "shm-split-element. Builds that do not use yaksa are seldom affected.",
     .calls = "MPI_Recv MPI_Mrecv MPI_Sendrecv* MPI_Bcast MPI_Gather* MPI_Scatter* MPI_All*",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,

@@ -22,7 +22,7 @@ on_device() {
 @test "stand-in device memory: MPICH's other calls" {
     on_device debian-mpich 'collectives point-to-point one-sided file scatter' 'ineighbor-periodic gather-init-stale
         scatter-init-restart allgatherv-one-rank ialltoallw-in-place isendrecv-derived-type pack-bottom rget-noncontig
-        read-all-past-end reduce-scatter-padded'
+        read-all-past-end reduce-scatter-padded sendrecv-replace-split' MPIMEND_FIX_SENDRECV_REPLACE_SPLIT=on
 }
 
 # The unpack engine goes by the convertor's own mark of device memory, which the stand-in cannot set.

@@ -133,6 +133,10 @@ static void point_to_point(void)
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     check("a replaced message", &mine[2], 10000 * last + 2);
 #endif
+    MPI_Datatype record = struct_of(MPI_INT, vector_of(1020, 1, 1, MPI_DOUBLE), 8);
+    MPI_Sendrecv_replace(mine, 1, record, next, 0, last, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    check("a long replaced message", &mine[2041], 10000 * last + 2041);
+    MPI_Type_free(&record);
     MPI_Type_create_hindexed_block(1, 1, &(MPI_Aint){(MPI_Aint)&got[2]}, MPI_INT, &absolute);
     MPI_Type_commit(&absolute);
     MPI_Pack(MPI_BOTTOM, 1, absolute, packed, sizeof packed, &position, MPI_COMM_WORLD);

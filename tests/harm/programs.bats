@@ -33,6 +33,7 @@ load harm
 @test "read_sizeless passes bare and however the preload is set" { does_no_harm read_sizeless; }
 @test "read_stale_size passes bare and however the preload is set" { does_no_harm read_stale_size; }
 @test "reduce_far_apart passes bare and however the preload is set" { does_no_harm reduce_far_apart; }
+@test "replace_in_company passes bare and however the preload is set" { does_no_harm replace_in_company; }
 @test "requests_in_company passes bare and however the preload is set" { does_no_harm requests_in_company; }
 @test "requests_of_sends passes bare and however the preload is set" { does_no_harm requests_of_sends; }
 @test "requests_on_copies passes bare and however the preload is set" { does_no_harm requests_on_copies; }
@@ -54,6 +55,7 @@ load harm
     # These only warn, change source, or change one of the library's tables or functions.
     local exempt='adjacent-attachments win-no-component freed-comm-request iwrite-error-handler write-error-lost '
     exempt+='accumulate-unsigned accumulate-short-int shared-read-past-end accumulate-logical portals4-handles '
+    exempt+='shm-split-element cma-dense-struct '
     exempt+='avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
     aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)
     for id in $("$MPIMEND" list --json | jq -r '.[].id'); do
