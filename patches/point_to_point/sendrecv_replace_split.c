@@ -4,15 +4,14 @@
 
 extern const struct fix sendrecv_replace_split;
 
-/* `arrived` follows `sent`. A message may end inside an item, whose rest is put back from what was
- * sent. */
+/* A message may end inside an item. The rest of that item is put back from what was sent. */
 static int unpack_arrived(const struct point_to_point_call *call, const char *sent, char *arrived,
                           const mpi_status *status)
 {
-    const mpi_count size = (arrived - sent) / call->recvcount;
+    const mpi_count size = block_bytes(1, call->recvtype);
     mpi_count bytes;
     const int error = mpi_Get_elements_x(status, MPI_PACKED, &bytes);
-    if (error != MPI_SUCCESS)
+    if (error != MPI_SUCCESS || size == 0)
         return error;
     const mpi_count items = (bytes + size - 1) / size;
     memcpy(arrived + bytes, sent + bytes, (size_t)(items * size - bytes));

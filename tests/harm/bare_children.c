@@ -2,8 +2,8 @@
  * fix would change, on the intercommunicator and on the merged one.
  *
  * spares: intercomm-v-counts dist-graph-loop-hang idup-overlap persistent-intercomm
- * spares: reduce-lone-root shm-reduce-lower-bound dist-graph-edges-hang
- * warns of: dist-graph-edges-hang
+ * spares: reduce-lone-root shm-reduce-lower-bound dist-graph-edges-hang dist-graph-two-paths
+ * warns of: dist-graph-edges-hang dist-graph-two-paths
  * warns of: dist-graph-loop-hang persistent-intercomm reduce-lone-root shm-reduce-lower-bound
  * ranks: 3
  * runs on: debian-openmpi mpich-4.1.1
