@@ -1,4 +1,5 @@
 #include "patches/datatype/support/external32.h"
+#include "patches/io/support/flat_struct.h"
 
 extern const struct fix external32_struct;
 
@@ -11,6 +12,8 @@ static int convert_members(struct external_call *call, const struct step *next)
     const bool meets_fault =
         map && map->part_count > 0 &&
         (external32_confuses_mpich(map) || (takes_all && map->size > map->elements));
+    if (map && !meets_fault && !takes_all && call->symbol->function != CALL_Pack_external_size)
+        flatten_struct(&call->datatype, &external32_struct);
     const int error = meets_fault && fix_engage(&external32_struct)
                           ? external32_serve(call, next, map, 0)
                           : pass_on(call, next);
@@ -22,11 +25,13 @@ const struct fix external32_struct = {
     .id = "external32-struct",
     .summary = "MPI_Pack_external gives wrong bytes, or crashes, for a struct or a pair type",
     .cause = "MPICH converts a whole datatype as if it had one basic type, and knows no size for "
-             "the pair types. Open MPI up to 4.0.1 treats neighbouring members as bytes. From "
+             "the pair types. It also miscounts the blocks of a struct whose members touch. Open "
+             "MPI up to 4.0.1 treats neighbouring members as bytes. From "
              "4.0.2 it converts only one element of each block. Intel MPI does not convert some "
              "nested types at all.",
     .repair = "Such types are converted member by member. On Open MPI and a vendor's MPI, all "
               "derived types are. "
+              "On MPICH, a struct of one basic type is replaced by a plain list of its blocks. "
               "This also mends ROMIO's files in external32.",
     .limits = "Files are not mended if the type has padding at either end, or if they are written "
               "through ompio. As in the libraries themselves, the buffers must be in host memory.",

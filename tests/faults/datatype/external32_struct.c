@@ -40,6 +40,13 @@ int main(int argc, char **argv)
     expect_external32("MPI_DOUBLE_INT", located, 2, MPI_DOUBLE_INT,
                       "3ff0000000000000 00000002 c000000000000000 00000003");
     expect_external32("MPI_2INT", (int[]){1, 2}, 1, MPI_2INT, "00000001 00000002");
+    MPI_Datatype touching;
+    MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){4, 8},
+                           (MPI_Datatype[]){MPI_INT, vector_of(2, 1, 1, MPI_INT)}, &touching);
+    touching = resized(touching, 5 * sizeof(int));
+    expect_external32("members that touch", (int[]){0, 1, 2, 3, 0, 0, 4, 5, 6}, 2, touching,
+                      "00000001 00000002 00000003 00000004 00000005 00000006");
+    MPI_Type_free(&touching);
     for (int i = 0; i < 4; i++)
         MPI_Type_free(&types[i]);
     return finish();
