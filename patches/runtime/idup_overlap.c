@@ -85,11 +85,19 @@ static int tag_of(const struct duplicate *duplicate)
     return FIRST_TAG - (int)(band * TURN_STEP + duplicate->turn % TAG_COUNT);
 }
 
-/* Two ranks may speak: one whose steps have taken the others' collectives sees no overlap. */
-static void tell_of_overlap(mpi_comm comm)
+static bool overlaps_unmended(mpi_comm comm)
 {
-    if ((!fix_is_active(&idup_overlap) || comm_has_outsiders(comm)) && find(comm, true))
+    return (!fix_is_active(&idup_overlap) || comm_has_outsiders(comm)) && find(comm, true);
+}
+
+/* Only after the library has begun the call: while a warning is written, another thread could take
+ * the duplicate's next step, and so bring about the fault. Two ranks may speak, since one whose
+ * steps have taken the others' collectives sees no overlap. */
+static int tell_if(bool overlaps, mpi_comm comm, int error)
+{
+    if (overlaps)
         fix_engage_on(&idup_overlap, comm, comm_rank(comm) < 2);
+    return error;
 }
 
 static int begin(mpi_comm comm, void *hints, struct mpi_comm_cell *newcomm,
@@ -98,7 +106,7 @@ static int begin(mpi_comm comm, void *hints, struct mpi_comm_cell *newcomm,
     if (comm_size(comm) < 2 || comm_is_inter(comm))
         return mpi_ompi_comm_idup_with_info(comm, hints, (mpi_comm *)newcomm,
                                             (mpi_request *)request);
-    tell_of_overlap(comm);
+    const bool overlaps = overlaps_unmended(comm);
     struct duplicate *const duplicate = malloc(sizeof *duplicate);
     if (!duplicate)
         return OUT_OF_RESOURCE;
@@ -121,7 +129,7 @@ static int begin(mpi_comm comm, void *hints, struct mpi_comm_cell *newcomm,
         mpi_ompi_comm_idup_with_info(comm, hints, &duplicate->fresh, (mpi_request *)request);
     mpi_comm_store(newcomm, 0, duplicate->fresh);
     release(duplicate);
-    return error;
+    return tell_if(overlaps, comm, error);
 }
 
 static int agree_after_vote(mpi_request gate)
@@ -139,11 +147,11 @@ static int agree(mpi_comm fresh, mpi_comm comm, mpi_comm bridge, const void *fir
                  const void *second, bool sends_first, int mode, struct mpi_request_cell *request)
 {
     struct duplicate *const duplicate = find(fresh, false);
-    if (!duplicate && comm)
-        tell_of_overlap(comm);
+    const bool overlaps = !duplicate && comm && overlaps_unmended(comm);
     if (!duplicate || !duplicate->is_mended)
-        return mpi_ompi_comm_nextcid_nb(fresh, comm, bridge, first, second, sends_first, mode,
-                                        (mpi_request *)request);
+        return tell_if(overlaps, comm,
+                       mpi_ompi_comm_nextcid_nb(fresh, comm, bridge, first, second, sends_first,
+                                                mode, (mpi_request *)request));
     duplicate->gate = mpi_ompi_comm_request_get();
     if (!duplicate->gate)
         return OUT_OF_RESOURCE;
@@ -173,14 +181,14 @@ static int activate(struct mpi_comm_cell *newcomm, mpi_comm comm, mpi_comm bridg
 
 static int watch_collective(struct collective_call *call, const struct step *next)
 {
-    tell_of_overlap(call->comm);
-    return pass_on(call, next);
+    const bool overlaps = overlaps_unmended(call->comm);
+    return tell_if(overlaps, call->comm, pass_on(call, next));
 }
 
 static int watch_reduce(struct reduce_call *call, const struct step *next)
 {
-    tell_of_overlap(call->comm);
-    return pass_on(call, next);
+    const bool overlaps = overlaps_unmended(call->comm);
+    return tell_if(overlaps, call->comm, pass_on(call, next));
 }
 
 const struct fix idup_overlap = {
@@ -191,8 +199,8 @@ const struct fix idup_overlap = {
              "differently among the program's own collectives.",
     .repair = "The context id is agreed under a tag of its own. The call stays non-blocking.",
     .limits = "Not mended: intercommunicators. Two duplicates that are under way together can get "
-              "the same "
-              "tag, and hang, if the job has more than 65,521 ranks or if more than 60 duplicates "
+              "the same tag, and hang, if the job has more than 65,521 ranks or if more than 60 "
+              "duplicates "
               "were started between them.",
     .calls = "MPI_Comm_idup MPI_Comm_idup_with_info",
     .harm = HARM_WRONG_RESULT,
