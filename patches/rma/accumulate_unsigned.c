@@ -2,17 +2,27 @@
 #include "shim/catalogue/fix.h"
 #include "shim/libraries/abi/open_mpi_parameter.h"
 #include "shim/libraries/abi/open_mpi_window.h"
+#include "shim/mpi/typemap.h"
 
 extern const struct fix accumulate_unsigned;
 
-static void warn(mpi_op op, mpi_type type, mpi_count count, mpi_win window)
+/* The blocks of a derived type may go one by one, so its length says nothing. */
+static bool is_short_and_unsigned(mpi_type type, mpi_count count)
 {
     enum { MOST_ATOMICS = 32 }; /* osc_rdma_network_max_amo */
-    const bool is_unsigned = type == MPI_UNSIGNED || type == MPI_UNSIGNED_LONG ||
-                             type == MPI_UNSIGNED_LONG_LONG || type == MPI_UINT32_T ||
-                             type == MPI_UINT64_T;
-    if ((op != MPI_MIN && op != MPI_MAX) || !is_unsigned || count > MOST_ATOMICS ||
-        !window_may_be_of(window, "rdma"))
+    struct typemap *const map = typemap_read(type);
+    mpi_type element = map ? map->element : MPI_DATATYPE_NULL;
+    typemap_free(map);
+    return (count <= MOST_ATOMICS || type != element) &&
+           (element == MPI_UNSIGNED || element == MPI_UNSIGNED_LONG ||
+            element == MPI_UNSIGNED_LONG_LONG || element == MPI_UINT32_T ||
+            element == MPI_UINT64_T);
+}
+
+static void warn(mpi_op op, mpi_type type, mpi_count count, mpi_win window)
+{
+    if ((op != MPI_MIN && op != MPI_MAX) || !window_may_be_of(window, "rdma") ||
+        !is_short_and_unsigned(type, count))
         return;
     const bool *uses_atomics = open_mpi_parameter("osc_rdma_acc_use_amo");
     if (uses_atomics && *uses_atomics)
