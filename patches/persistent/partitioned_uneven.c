@@ -2,6 +2,7 @@
  * have met. It does that through the PML's table, where each of them is put right. We know its
  * calls by their datatype, which is a new one that nothing else uses. From 5.0.11 on it may receive
  * bytes instead, and we know those calls by their sender, tag and address. */
+#include "patches/persistent/support/arrival.h"
 #include "patches/support/byte_range.h"
 #include "patches/support/open_mpi_objects.h"
 #include "shim/catalogue/fix.h"
@@ -26,6 +27,7 @@ struct transfer {
 
     /* The rest is for a receive. */
     const struct partitioned_setup *setup;
+    size_t setup_size;
     struct transfer *prev, *next; /* while `prev` is set, it is among the unmet */
     mpi_type *ranges;             /* for each partition: NULL, or a type that we have made */
     size_t range_count;
@@ -71,6 +73,7 @@ static int note_setup(void *buffer, size_t count, mpi_type type, int source, int
 {
     if (UNLIKELY(being_made) && !being_made->setup && count > sizeof *being_made->setup) {
         being_made->setup = buffer;
+        being_made->setup_size = count;
         set_unmet(being_made, true);
     }
     return original.irecv(buffer, count, type, source, tag, comm, request);
@@ -163,6 +166,20 @@ static void enter_table(void)
     __atomic_store_n(&table->isend_init, send_partition, __ATOMIC_RELEASE);
 }
 
+static void follow_arrivals(const struct partitioned_call *call, const struct transfer *transfer)
+{
+    if (transfer->setup && arrival_follow(mpi_request_load(call->request, 0), call->partitions,
+                                          transfer->setup, transfer->setup_size))
+        fix_arm(&partitioned_uneven);
+    else
+        fix_give_up(&partitioned_uneven, "the receive cannot be followed");
+}
+
+static int answer(struct partition_call *call, const struct step *next)
+{
+    return arrival_answer(call, next, &partitioned_uneven);
+}
+
 static int mark(struct partitioned_call *call, const struct step *next)
 {
     mpi_type marked;
@@ -181,6 +198,8 @@ static int mark(struct partitioned_call *call, const struct step *next)
     being_made = call->symbol->function == CALL_Precv_init ? (struct transfer *)record : NULL;
     call->datatype = marked;
     const int error = pass_on(call, next);
+    if (error == MPI_SUCCESS && being_made)
+        follow_arrivals(call, being_made);
     being_made = NULL;
     mpi_Type_free(&marked);
     return error;
@@ -194,26 +213,27 @@ static const char *find_table(void)
 
 const struct fix partitioned_uneven = {
     .id = "partitioned-uneven",
-    .summary = "Partitioned data is misplaced if the datatypes differ in size or have gaps",
+    .summary = "Partitioned data is misplaced, or reported too early, if the two sides differ or "
+               "a datatype has gaps",
     .cause = "Open MPI finds a partition by the size of the datatype, and not by its extent. "
              "Before 5.0.11 the receiver also uses the sender's count with its own datatype, and "
-             "from then on it receives plain bytes if the two datatypes differ in size.",
-    .repair = "Each partition gets the right address and count. The messages stay the same.",
+             "from then on it receives plain bytes if the two datatypes differ in size. "
+             "MPI_Parrived asks for the wrong partitions if the sides have different numbers.",
+    .repair = "Each partition gets the right address and count, and MPI_Parrived looks at the "
+              "right ones. The messages stay the same.",
     .limits = "A transfer on an intercommunicator can hang, and only warns. Not mended, and "
-              "without a warning: MPI_Parrived asks for the wrong partitions if the two sides have "
-              "different numbers of them.",
-    .calls = "MPI_Psend_init MPI_Precv_init",
+              "without a warning: a rank's first transfer duplicates MPI_COMM_WORLD. It hangs "
+              "unless every rank makes one, and can hang beside an MPI_Comm_idup of "
+              "MPI_COMM_WORLD.",
+    .calls = "MPI_Psend_init MPI_Precv_init MPI_Parrived",
     .upstream = "https://github.com/open-mpi/ompi/commit/bcf1d5b9ec",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .sight = SIGHT_FAULT,
     .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(5, 0, 0)}),
-    .needs = NEEDS({.library = LIBRARY_OPEN_MPI,
-                    .since = VERSION(5, 0, 0),
-                    .before = VERSION(5, 1, 0),
-                    .otherwise = "this fix works only with Open MPI 5.0"},
-                   NEED_RELEASE_BUILD),
+    .needs = NEEDS(NEED_PART_PERSIST, NEED_RELEASE_BUILD),
     .after_start = find_table,
     .hooks = HOOKS(ON_FAMILY(partitioned, mark)),
+    .late_hooks = HOOKS(ON(Parrived, answer)),
 };

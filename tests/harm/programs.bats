@@ -28,6 +28,7 @@ load harm
 @test "odd_datatypes passes bare and however the preload is set" { does_no_harm odd_datatypes; }
 @test "odd_layouts passes bare and however the preload is set" { does_no_harm odd_layouts; }
 @test "padded_items passes bare and however the preload is set" { does_no_harm padded_items; }
+@test "partitions_polled passes bare and however the preload is set" { does_no_harm partitions_polled; }
 @test "persistent_on_grid passes bare and however the preload is set" { does_no_harm persistent_on_grid; }
 @test "read_left_unopened passes bare and however the preload is set" { does_no_harm read_left_unopened; }
 @test "read_sizeless passes bare and however the preload is set" { does_no_harm read_sizeless; }
@@ -55,7 +56,7 @@ load harm
     # These only warn, change source, or change one of the library's tables or functions.
     local exempt='adjacent-attachments win-no-component freed-comm-request iwrite-error-handler write-error-lost '
     exempt+='accumulate-unsigned accumulate-short-int shared-read-past-end accumulate-logical portals4-handles '
-    exempt+='shm-split-element cma-dense-struct '
+    exempt+='shm-split-element cma-dense-struct accumulate-misaligned '
     exempt+='avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
     aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)
     for id in $("$MPIMEND" list --json | jq -r '.[].id'); do

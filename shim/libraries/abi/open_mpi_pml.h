@@ -14,7 +14,7 @@ struct open_mpi_pml {
     any_fn unused[7];
     pml_receive *irecv_init, *irecv;
     any_fn recv;
-    pml_send *isend_init;
+    pml_send *isend_init, *isend;
 };
 
 /* The start of ompi_mca_persist_setup_t, a sender's first message. */
@@ -22,3 +22,16 @@ struct partitioned_setup {
     int world_rank, first_tag, setup_tag;
     size_t partitions;
 };
+
+/* The part of a partitioned request that its two setup messages follow: its own, then its peer's.
+ * The size of a message depends on the release. */
+struct partitioned_state {
+    int32_t peer, is_set_up, is_first_use, owes_setup_receive;
+    size_t done_count;
+    int32_t *flags; /* one for each of the sender's partitions; a receive has none until set up */
+};
+
+static inline struct partitioned_state *partitioned_state_before(const void *own_setup)
+{
+    return (struct partitioned_state *)own_setup - 1;
+}
