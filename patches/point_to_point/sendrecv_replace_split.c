@@ -36,6 +36,21 @@ static int exchange_packed(const struct point_to_point_call *call, char *sent, m
     return error == MPI_SUCCESS ? unpack_arrived(call, sent, sent + bytes, status) : error;
 }
 
+/* Another thread may free the datatype or the communicator while the call waits. A receive that is
+ * never started holds both until the data is unpacked. */
+static int exchange_with_handles_held(const struct point_to_point_call *call, char *sent,
+                                      mpi_count bytes)
+{
+    mpi_request holder;
+    int error =
+        mpi_Recv_init(NULL, 0, call->recvtype, call->source, call->recvtag, call->comm, &holder);
+    if (error != MPI_SUCCESS)
+        return error;
+    error = exchange_packed(call, sent, bytes);
+    mpi_Request_free(&holder);
+    return error;
+}
+
 static bool lacks_buffer(const struct point_to_point_call *call)
 {
     struct buffer_span span;
@@ -54,7 +69,7 @@ static int watch(struct point_to_point_call *call, const struct step *next)
         fix_give_up(&sendrecv_replace_split, "there is no memory for a packed copy");
         return pass_on(call, next);
     }
-    const int error = exchange_packed(call, packed, bytes);
+    const int error = exchange_with_handles_held(call, packed, bytes);
     scratch_give_back(packed);
     return error;
 }
