@@ -12,7 +12,8 @@ static int convert_members(struct external_call *call, const struct step *next)
     const bool meets_fault =
         map && map->part_count > 0 &&
         (external32_confuses_mpich(map) || (takes_all && map->size > map->elements));
-    if (map && !meets_fault && !takes_all && call->symbol->function != CALL_Pack_external_size)
+    if (map && !meets_fault && !takes_all && call->count > 0 &&
+        call->symbol->function != CALL_Pack_external_size)
         flatten_struct(&call->datatype, &external32_struct);
     const int error = meets_fault && fix_engage(&external32_struct)
                           ? external32_serve(call, next, map, 0)
@@ -26,8 +27,8 @@ const struct fix external32_struct = {
     .summary = "MPI_Pack_external gives wrong bytes, or crashes, for a struct or a pair type",
     .cause = "MPICH converts a whole datatype as if it had one basic type, and knows no size for "
              "the pair types. It also miscounts the blocks of a struct whose members touch. Open "
-             "MPI up to 4.0.1 treats neighbouring members as bytes. From "
-             "4.0.2 it converts only one element of each block. Intel MPI does not convert some "
+             "MPI up to 4.0.1 treats neighbouring members as bytes. From 4.0.2 it converts only "
+             "one element of each block. Intel MPI does not convert some "
              "nested types at all.",
     .repair = "Such types are converted member by member. On Open MPI and a vendor's MPI, all "
               "derived types are. "

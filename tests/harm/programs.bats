@@ -10,6 +10,7 @@ load harm
 @test "columns_in_company passes bare and however the preload is set" { does_no_harm columns_in_company; }
 @test "darray_within passes bare and however the preload is set" { does_no_harm darray_within; }
 @test "empty_member passes bare and however the preload is set" { does_no_harm empty_member; }
+@test "external32_nothing passes bare and however the preload is set" { does_no_harm external32_nothing; }
 @test "fence_spin passes bare and however the preload is set" { does_no_harm fence_spin; }
 @test "file_in_company passes bare and however the preload is set" { does_no_harm file_in_company; }
 @test "file_locked passes bare and however the preload is set" { does_no_harm file_locked; }
@@ -34,6 +35,7 @@ load harm
 @test "read_sizeless passes bare and however the preload is set" { does_no_harm read_sizeless; }
 @test "read_stale_size passes bare and however the preload is set" { does_no_harm read_stale_size; }
 @test "reduce_far_apart passes bare and however the preload is set" { does_no_harm reduce_far_apart; }
+@test "replace_freed_handles passes bare and however the preload is set" { does_no_harm replace_freed_handles; }
 @test "replace_in_company passes bare and however the preload is set" { does_no_harm replace_in_company; }
 @test "requests_in_company passes bare and however the preload is set" { does_no_harm requests_in_company; }
 @test "requests_of_sends passes bare and however the preload is set" { does_no_harm requests_of_sends; }
