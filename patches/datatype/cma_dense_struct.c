@@ -1,4 +1,4 @@
-#include "calls/mpi.h"
+#include "patches/support/block_list.h"
 #include "shim/catalogue/fix.h"
 #include "shim/mpi/buffer.h"
 
@@ -10,15 +10,9 @@ enum { MOST_BLOCKS = 1024 };
 static bool is_miscounted(mpi_type type)
 {
     mpi_count claimed, listed, bytes = block_bytes(1, type);
-    if (bytes == 0 || mpi_X_Type_iov_len(type, bytes, &claimed, &bytes) != MPI_SUCCESS ||
-        claimed < 2 || claimed > MOST_BLOCKS)
-        return false;
-    mpi_block *const blocks = scratch_take((size_t)claimed * sizeof *blocks);
-    const bool is_short = blocks &&
-                          mpi_X_Type_iov(type, 0, blocks, claimed, &listed) == MPI_SUCCESS &&
-                          listed < claimed;
-    scratch_give_back(blocks);
-    return is_short;
+    return bytes > 0 && mpi_X_Type_iov_len(type, bytes, &claimed, &bytes) == MPI_SUCCESS &&
+           claimed >= 2 && claimed <= MOST_BLOCKS && block_list_length(type, claimed, &listed) &&
+           listed < claimed;
 }
 
 static int watch(struct type_commit_call *call, const struct step *next)

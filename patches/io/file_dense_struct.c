@@ -1,7 +1,6 @@
 #include "patches/io/support/flat_type.h"
+#include "patches/support/block_list.h"
 #include "shim/mpi/buffer.h"
-
-#include <stdlib.h>
 
 extern const struct fix file_dense_struct;
 
@@ -19,15 +18,11 @@ static int count_by_listing(struct type_blocks_call *call, const struct step *ne
         !type_has_constructor(call->datatype, is_struct))
         return error;
 
-    const mpi_count claimed = *call->block_count;
-    mpi_count listed = claimed;
-    mpi_block *const blocks = calloc((size_t)claimed, sizeof *blocks);
-    if (!blocks)
+    mpi_count listed;
+    if (!block_list_length(call->datatype, *call->block_count, &listed))
         fix_give_up(&file_dense_struct, "there is no memory for a list of the datatype's blocks");
-    else if (mpi_X_Type_iov(call->datatype, 0, blocks, claimed, &listed) == MPI_SUCCESS &&
-             listed < claimed && fix_engage(&file_dense_struct))
+    else if (listed < *call->block_count && fix_engage(&file_dense_struct))
         *call->block_count = listed;
-    free(blocks);
     return error;
 }
 

@@ -200,8 +200,7 @@ const struct fix idup_overlap = {
     .repair = "The context id is agreed under a tag of its own. The call stays non-blocking.",
     .limits = "Not mended: intercommunicators. Two duplicates that are under way together can get "
               "the same tag, and hang, if the job has more than 65,521 ranks or if more than 60 "
-              "duplicates "
-              "were started between them.",
+              "duplicates were started between them.",
     .calls = "MPI_Comm_idup MPI_Comm_idup_with_info",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,
