@@ -3,14 +3,14 @@
  * microseconds of a call for each pair of batches. */
 #define _GNU_SOURCE
 #include "clock.h"
+#include "turns.h"
 
 #include <dlfcn.h>
 #include <mpi.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAIRS = 41, COLUMNS = 4 };
+enum { COLUMNS = 4 };
 
 static int rows, ranks, to_all, *own, *all;
 static MPI_Datatype column;
@@ -33,10 +33,8 @@ static double batch(void *from)
 
 int main(int argc, char **argv)
 {
-    int rank;
     MPI_Datatype strided;
     MPI_Init(&argc, &argv);
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     to_all = strcmp(argv[1], "allgather") == 0;
     rows = (int)strtol(argv[2], NULL, 10) / COLUMNS;
@@ -45,14 +43,7 @@ int main(int argc, char **argv)
     MPI_Type_vector(rows, 1, ranks * COLUMNS, MPI_INT, &strided);
     MPI_Type_create_resized(strided, 0, sizeof(int), &column);
     MPI_Type_commit(&column);
-    void *const library = dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD);
-    for (int pair = 0; pair < PAIRS; pair++) {
-        double times[2];
-        for (int turn = 0; turn < 2; turn++)
-            times[(pair + turn) % 2] = batch((pair + turn) % 2 ? RTLD_DEFAULT : library);
-        if (rank == 0)
-            printf("%f %f\n", times[0], times[1]);
-    }
+    take_turns(batch);
     MPI_Finalize();
     return 0;
 }

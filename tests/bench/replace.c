@@ -3,13 +3,13 @@
  * batches. */
 #define _GNU_SOURCE
 #include "clock.h"
+#include "turns.h"
 
 #include <dlfcn.h>
 #include <mpi.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-enum { PAIRS = 41, EXTENT = 16 };
+enum { EXTENT = 16 };
 
 static int count, rank;
 static void *records;
@@ -36,14 +36,7 @@ int main(int argc, char **argv)
     MPI_Type_create_struct(2, (int[]){1, 1}, (MPI_Aint[]){0, 8},
                            (MPI_Datatype[]){MPI_INT, MPI_DOUBLE}, &record);
     MPI_Type_commit(&record);
-    void *const library = dlopen("libmpi.so.12", RTLD_LAZY | RTLD_NOLOAD);
-    for (int pair = 0; pair < PAIRS; pair++) {
-        double times[2];
-        for (int turn = 0; turn < 2; turn++)
-            times[(pair + turn) % 2] = batch((pair + turn) % 2 ? RTLD_DEFAULT : library);
-        if (rank == 0)
-            printf("%f %f\n", times[0], times[1]);
-    }
+    take_turns(batch);
     MPI_Type_free(&record);
     MPI_Finalize();
     return 0;
