@@ -1,8 +1,7 @@
 #include "patches/support/open_mpi_objects.h"
 #include "shim/libraries/abi/open_mpi_parameter.h"
 
-/* With the hint acc_single_intrinsic the library takes no lock, so only these keep a call atomic.
- */
+/* They are right, and faster than the library's other path. */
 static bool has_logical_atomics(void)
 {
     return open_mpi_parameter("btl_ugni_exclusivity") ||

@@ -15,8 +15,8 @@ static int watch(struct window_make_call *call, const struct step *next)
 
 const struct fix accumulate_misaligned = {
     .id = "accumulate-misaligned",
-    .summary = "A short accumulate gives wrong values if an element lies across a multiple of 8 "
-               "bytes",
+    .summary = "An accumulate of one element gives wrong values, or crashes, if the element lies "
+               "across a multiple of 8 bytes",
     .cause = "Open MPI's osc/rdma component swaps the one aligned word of 8 bytes in which the "
              "element begins. This affects floating-point and complex numbers.",
     .repair = "None. The origin does not know the target's addresses. Align the window, and its "
@@ -27,7 +27,7 @@ const struct fix accumulate_misaligned = {
         "MPI_Accumulate MPI_Raccumulate MPI_Get_accumulate MPI_Rget_accumulate MPI_Fetch_and_op",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_UNMENDED,
-    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 0), .fixed_in = VERSION(5, 0, 0)}),
+    .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 0), .fixed_in = VERSION(4, 1, 0)}),
     .order = ORDER_OBSERVE,
     .hooks = HOOKS(ON(Win_create, watch)),
 };

@@ -1,44 +1,44 @@
-#include "calls/mpi.h"
-#include "shim/catalogue/fix.h"
-#include "shim/libraries/abi/open_mpi_parameter.h"
-#include "shim/libraries/abi/open_mpi_window.h"
+#include "patches/rma/support/plain_op.h"
+#include "shim/libraries/abi/open_mpi_type.h"
 #include "shim/mpi/typemap.h"
 
 extern const struct fix accumulate_unsigned;
 
-/* The blocks of a derived type may go one by one, so its length says nothing. */
-static bool is_short_and_unsigned(mpi_type type, mpi_count count)
+static union plain_op plain_min, plain_max;
+
+static bool is_unsigned(mpi_type type)
 {
-    enum { MOST_ATOMICS = 32 }; /* osc_rdma_network_max_amo */
-    struct typemap *const map = typemap_read(type);
-    mpi_type element = map ? map->element : MPI_DATATYPE_NULL;
-    typemap_free(map);
-    return (count <= MOST_ATOMICS || type != element) &&
-           (element == MPI_UNSIGNED || element == MPI_UNSIGNED_LONG ||
-            element == MPI_UNSIGNED_LONG_LONG || element == MPI_UINT32_T ||
-            element == MPI_UINT64_T);
+    if (open_mpi_is_derived(type)) {
+        struct typemap *const map = typemap_read(type);
+        type = map ? map->element : MPI_DATATYPE_NULL;
+        typemap_free(map);
+    }
+    return type == MPI_UNSIGNED || type == MPI_UNSIGNED_LONG || type == MPI_UNSIGNED_LONG_LONG ||
+           type == MPI_UINT32_T || type == MPI_UINT64_T;
 }
 
-static void warn(mpi_op op, mpi_type type, mpi_count count, mpi_win window)
+static void mend(mpi_op *op, mpi_type type, mpi_win window)
 {
-    if ((op != MPI_MIN && op != MPI_MAX) || !window_may_be_of(window, "rdma") ||
-        !is_short_and_unsigned(type, count))
-        return;
-    const bool *uses_atomics = open_mpi_parameter("osc_rdma_acc_use_amo");
-    if (uses_atomics && *uses_atomics)
-        fix_engage(&accumulate_unsigned);
+    if ((*op == MPI_MIN || *op == MPI_MAX) && is_unsigned(type))
+        plain_op_use(*op == MPI_MIN ? &plain_min : &plain_max, op, window, &accumulate_unsigned);
 }
 
 static int watch(struct accumulate_call *call, const struct step *next)
 {
-    warn(call->op, call->target_type, call->target_count, call->window);
+    mend(&call->op, call->target_type, call->window);
     return pass_on(call, next);
 }
 
 static int watch_fetch(struct fetch_call *call, const struct step *next)
 {
-    warn(call->op, call->datatype, 1, call->window);
+    mend(&call->op, call->datatype, call->window);
     return pass_on(call, next);
+}
+
+static const char *copy_operations(void)
+{
+    const char *refusal = plain_op_copy(&plain_min, MPI_MIN);
+    return refusal ? refusal : plain_op_copy(&plain_max, MPI_MAX);
 }
 
 const struct fix accumulate_unsigned = {
@@ -47,14 +47,18 @@ const struct fix accumulate_unsigned = {
     .cause = "Open MPI's osc/rdma component gives up to 32 elements to the transport's atomics, "
              "which know only signed numbers. A number with its highest bit set is taken for "
              "negative.",
-    .repair = "None. The library's other path is not atomic in a window with the hint "
-              "acc_single_intrinsic, and would slow the calls whose numbers are small. Set "
-              "OMPI_MCA_osc_rdma_acc_use_amo=false for every rank.",
+    .repair = "The call gets a copy of the operation that has no network atomic. The library then "
+              "does what it does for floating-point numbers, which is atomic too.",
+    .limits = "On a network with atomics of its own, a call for one element takes one more round "
+              "trip. What a bare rank accumulates stays wrong.",
     .calls =
         "MPI_Accumulate MPI_Raccumulate MPI_Get_accumulate MPI_Rget_accumulate MPI_Fetch_and_op",
     .harm = HARM_WRONG_RESULT,
-    .scope = SCOPE_UNMENDED,
+    .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 0)}),
-    .order = ORDER_OBSERVE,
-    .hooks = HOOKS(ON_FAMILY(accumulate, watch), ON_FAMILY(fetch, watch_fetch)),
+    .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
+    .after_start = copy_operations,
+    .order = ORDER_LAST,
+    .hooks = HOOKS(ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_MIN_OR_MAX, watch),
+                   ON_FAMILY_CALLS(fetch, ANY_FORM, WITH_MIN_OR_MAX, watch_fetch)),
 };

@@ -43,7 +43,7 @@ enum {
     STANDS_IN = 16,  /* see INSTEAD_OF */
 };
 
-enum { EVERY_CALL = UINT8_MAX };
+enum { FILTER_FLAG_BITS = 12, EVERY_CALL = (1 << FILTER_FLAG_BITS) - 1 };
 
 struct hook {
     uint16_t id; /* a CALL_, a FAMILY_ or, with STANDS_IN, a SYMBOL_ */

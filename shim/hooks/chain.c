@@ -52,8 +52,9 @@ void chain_add(struct chain *chain, const struct hook *hooks)
         chain->steps[chain->count++].run = hook->run;
         const unsigned flags = hook->filter & EVERY_CALL;
         filter->flags |= flags & ~(unsigned)chain->symbol->tested_flags ? EVERY_CALL : flags;
-        if (hook->filter & WITH_LONG_COUNT && hook->filter >> 8 < filter->longest_short_count)
-            filter->longest_short_count = hook->filter >> 8;
+        const mpi_count longest = hook->filter >> FILTER_FLAG_BITS;
+        if (hook->filter & WITH_LONG_COUNT && longest < filter->longest_short_count)
+            filter->longest_short_count = longest;
     }
 }
 

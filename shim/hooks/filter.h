@@ -2,6 +2,7 @@
  * arguments show at a glance that no hook will act. */
 #pragma once
 
+#include "shim/hooks/call.h"
 #include "shim/libraries/abi/mpi.h"
 
 /* Some argument of the call is: */
@@ -13,9 +14,11 @@ enum {
     WITH_CREATED_COMM = 1 << 4, /* a communicator that mpi_is_built_in does not vouch for */
     WITH_OTHER_COMM = 1 << 5,   /* any but an MPI_COMM_WORLD of several ranks */
     WITH_UNEVEN_SIDES = 1 << 6, /* a count or datatype that is not the other side's */
+    WITH_MIN_OR_MAX = 1 << 7,
+    WITH_FLOAT_COMPLEX = 1 << 8, /* a predefined complex type of 8 bytes */
 };
 
-#define WITH_COUNT_ABOVE(count) (WITH_LONG_COUNT | (count) << 8)
+#define WITH_COUNT_ABOVE(count) (WITH_LONG_COUNT | (count) << FILTER_FLAG_BITS)
 
 /* A call that shows none of `flags` may go straight to `target`. They are 0 where no hook wants any
  * call. */
@@ -51,6 +54,25 @@ static inline bool comm_shows(const struct filter *filter, mpi_comm comm)
     return filter->flags & (WITH_OTHER_COMM | WITH_CREATED_COMM) &&
            UNLIKELY(mpi_clean_handle((intptr_t)comm ^ (intptr_t)world_of_several)) &&
            (filter->flags & WITH_OTHER_COMM || !mpi_is_built_in(comm));
+}
+
+static inline bool is_same_handle(const void *given, const void *known)
+{
+    return !mpi_clean_handle((intptr_t)given ^ (intptr_t)known);
+}
+
+static inline bool op_shows(const struct filter *filter, mpi_op op)
+{
+    return filter->flags & WITH_MIN_OR_MAX &&
+           UNLIKELY(is_same_handle(op, MPI_MIN) || is_same_handle(op, MPI_MAX));
+}
+
+static inline bool complex_shows(const struct filter *filter, mpi_type type)
+{
+    return filter->flags & WITH_FLOAT_COMPLEX &&
+           UNLIKELY(is_same_handle(type, MPI_C_FLOAT_COMPLEX) ||
+                    is_same_handle(type, MPI_CXX_FLOAT_COMPLEX) ||
+                    is_same_handle(type, MPI_COMPLEX) || is_same_handle(type, MPI_COMPLEX8));
 }
 
 static inline bool sides_show(const struct filter *filter, mpi_count count, mpi_type type,

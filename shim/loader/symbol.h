@@ -28,7 +28,7 @@ struct symbol {
     bool large;        /* the _c form */
     uint8_t type_kind; /* enum type_kind, of TYPE in a typed OpenSHMEM function */
     uint8_t type_size;
-    uint8_t tested_flags; /* those of shim/hooks/filter.h that its wrapper can test */
+    uint16_t tested_flags; /* those of shim/hooks/filter.h that its wrapper can test */
 };
 
 /* Ids of one API lie in a block of this size, with its symbols first. */

@@ -2,6 +2,7 @@
  *
  * fix: accumulate-unsigned
  * ranks: 2
+ * bare rank: 1
  * environment: OMPI_MCA_osc=rdma
  * fails by: wrong-result
  * fails on: debian-openmpi
