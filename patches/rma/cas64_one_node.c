@@ -42,18 +42,12 @@ static int watch(struct swap_call *call, const struct step *next)
     return error;
 }
 
-static uintptr_t find(const char *name)
-{
-    const uintptr_t address = search_list_find(search_list_global(), name, "");
-    return address ? address : search_list_find(library_of(API_MPI)->search_list, name, "");
-}
-
 /* The entry is known by its value, so the table's layout does not matter. Without that
  * transport there is no fault. */
 static const char *enter_table(void)
 {
-    swap_fn **const table = (swap_fn **)find("mca_btl_vader");
-    swap_fn *const emulated = (swap_fn *)find("mca_btl_vader_emu_acswap");
+    swap_fn **const table = (swap_fn **)library_component_symbol("mca_btl_vader");
+    swap_fn *const emulated = (swap_fn *)library_component_symbol("mca_btl_vader_emu_acswap");
     const size_t entries = table && emulated ? variable_size(table) / sizeof *table : 0;
     for (size_t i = 0; i < entries; i++)
         if (table[i] == emulated) {

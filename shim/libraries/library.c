@@ -51,6 +51,12 @@ void *library_variable(const struct library *library, const char *name)
     return (void *)(copied ? global : own);
 }
 
+uintptr_t library_component_symbol(const char *name)
+{
+    const uintptr_t address = search_list_find(search_list_global(), name, "");
+    return address ? address : search_list_find(library_of(API_MPI)->search_list, name, "");
+}
+
 static bool defines(const struct library *library, const char *name)
 {
     return library_function(library, name) != NULL;

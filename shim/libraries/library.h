@@ -138,6 +138,10 @@ any_fn library_function(const struct library *library, const char *name);
 /* Its variable, where the executable's copy if there is one; NULL if it has none of that name. */
 void *library_variable(const struct library *library, const char *name);
 
+/* The address of a name in one of the MPI's components, which it has loaded globally or has built
+ * in; or 0. */
+uintptr_t library_component_symbol(const char *name);
+
 /* After a dlclose: if the library is gone, call `release` and forget it. */
 void library_forget_if_unloaded(enum api api, void (*release)(enum api));
 

@@ -24,6 +24,7 @@ load harm
 @test "ialltoallw_columns passes bare and however the preload is set" { does_no_harm ialltoallw_columns; }
 @test "idle_and_freed passes bare and however the preload is set" { does_no_harm idle_and_freed; }
 @test "idup_far_ranks passes bare and however the preload is set" { does_no_harm idup_far_ranks; }
+@test "maxima_together passes bare and however the preload is set" { does_no_harm maxima_together; }
 @test "mixed_types passes bare and however the preload is set" { does_no_harm mixed_types; }
 @test "no_communicator_left passes bare and however the preload is set" { does_no_harm no_communicator_left; }
 @test "odd_datatypes passes bare and however the preload is set" { does_no_harm odd_datatypes; }
@@ -46,6 +47,7 @@ load harm
 @test "small_calls passes bare and however the preload is set" { does_no_harm small_calls; }
 @test "struct_accumulates passes bare and however the preload is set" { does_no_harm struct_accumulates; }
 @test "vendor_edges passes bare and however the preload is set" { does_no_harm vendor_edges; }
+@test "window_or_fallback passes bare and however the preload is set" { does_no_harm window_or_fallback; }
 @test "windows_in_company passes bare and however the preload is set" { does_no_harm windows_in_company; }
 
 @test "each program with a head is run here" {
@@ -56,8 +58,8 @@ load harm
 
 @test "each fix has a program aimed at it, unless it neither changes arguments nor adds a call" {
     # These only warn, change source, or change one of the library's tables or functions.
-    local exempt='adjacent-attachments win-no-component freed-comm-request iwrite-error-handler write-error-lost '
-    exempt+='accumulate-unsigned accumulate-short-int shared-read-past-end accumulate-logical portals4-handles '
+    local exempt='adjacent-attachments freed-comm-request iwrite-error-handler write-error-lost '
+    exempt+='accumulate-short-int shared-read-past-end accumulate-logical portals4-handles '
     exempt+='shm-split-element cma-dense-struct accumulate-misaligned '
     exempt+='avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
     aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)

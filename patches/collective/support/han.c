@@ -1,5 +1,6 @@
 #include "patches/collective/support/han.h"
 
+#include "patches/support/nodes.h"
 #include "shim/libraries/abi/open_mpi_parameter.h"
 #include "shim/mpi/communicator.h"
 
@@ -11,12 +12,5 @@ bool han_is_enabled(void)
 
 bool han_may_serve(mpi_comm comm)
 {
-    mpi_group group;
-    if (comm_size(comm) < 2 || comm_is_inter(comm))
-        return false;
-    if (!mpi_has(ompi_group_have_remote_peers) || mpi_Comm_group(comm, &group) != MPI_SUCCESS)
-        return true;
-    const bool spans_nodes = (uint8_t)mpi_ompi_group_have_remote_peers(group);
-    mpi_Group_free(&group);
-    return spans_nodes;
+    return comm_size(comm) > 1 && !comm_is_inter(comm) && open_mpi_may_span_nodes(comm);
 }

@@ -10,9 +10,7 @@
 static uintptr_t find(_Atomic(uintptr_t) *known, const char *name)
 {
     if (!*known)
-        *known = search_list_find(search_list_global(), name, "");
-    if (!*known)
-        *known = search_list_find(library_of(API_MPI)->search_list, name, "");
+        *known = library_component_symbol(name);
     return *known;
 }
 

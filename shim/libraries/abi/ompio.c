@@ -14,11 +14,8 @@ static struct ompio_module *find_posix_module(size_t unloads)
 
     /* The table is static. The component gives it for any file, of which it reads only the kind. */
     typedef struct ompio_module *query_fn(const void *file, int *priority);
-    static const char name[] = "mca_fbtl_posix_component_file_query";
     const struct ompio_state no_file[2] = {0};
-    uintptr_t query = search_list_find(search_list_global(), name, "");
-    if (!query)
-        query = search_list_find(library_of(API_MPI)->search_list, name, "");
+    const uintptr_t query = library_component_symbol("mca_fbtl_posix_component_file_query");
     int priority;
     return query ? ((query_fn *)query)(no_file, &priority) : NULL;
 }

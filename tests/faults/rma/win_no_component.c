@@ -7,6 +7,8 @@
  * environment: OMPI_MCA_osc=^ucx,pt2pt OMPI_MCA_btl_vader_single_copy_mechanism=none
  * fails by: wrong-result
  * fails on: debian-openmpi
+ * also fails on: openmpi-4.1.1 openmpi-4.1.6
+ * also refused on: openmpi-5.0.11
  */
 #include "collective.h"
 

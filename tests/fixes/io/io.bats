@@ -2,7 +2,7 @@
 # shellcheck source=tests/lib/test.bash
 source "$BATS_TEST_DIRNAME/../../lib/test.bash"
 
-@test "ompio's and UCX's structs are laid out as shim/libraries/abi has them" {
+@test "Open MPI's and UCX's structs are laid out as shim/libraries/abi has them" {
     need_stack debian-openmpi
     run "${CC:-cc}" -fsyntax-only -D_GNU_SOURCE -I"$ROOT" "${STACK_CFLAGS[@]}" \
         "$BATS_TEST_DIRNAME/layouts.c"

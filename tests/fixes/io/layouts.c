@@ -1,16 +1,19 @@
-/* Our copies of ompio's and UCX's structs, against their headers. It only has to compile. */
+/* Our copies of Open MPI's and UCX's structs, against their headers. It only has to compile. */
 #include <ompi_config.h>
 
 #include <ompi/file/file.h>
+#include <ompi/mca/bml/bml.h>
 #include <ompi/mca/common/ompio/common_ompio.h>
 #include <ompi/mca/fbtl/fbtl.h>
 #include <ompi/mca/osc/osc.h>
+#include <ompi/proc/proc.h>
 #include <ompi/request/request.h>
 #include <ompi/win/win.h>
 #include <opal/mca/shmem/shmem_types.h>
 #include <ucp/api/ucp.h>
 
 #include "shim/libraries/abi/ompio.h"
+#include "shim/libraries/abi/open_mpi_bml.h"
 #include "shim/libraries/abi/open_mpi_request.h"
 #include "shim/libraries/abi/osc_sm.h"
 #include "shim/libraries/abi/ucp_datatype.h"
@@ -74,3 +77,25 @@ SAME(WINDOW_MODULE_OFFSET, offsetof(ompi_win_t, w_osc_module));
 SAME(offsetof(struct osc_sm_module, free), offsetof(ompi_osc_base_module_t, osc_free));
 SAME(offsetof(struct osc_sm_module, comm), sizeof(ompi_osc_base_module_t));
 SAME(sizeof((struct osc_sm_module *)0)->segment_description, sizeof(opal_shmem_ds_t));
+
+#define IN_TRANSPORT(ours, theirs) \
+    SAME(offsetof(struct btl_transport, ours), offsetof(mca_btl_base_module_t, theirs))
+IN_TRANSPORT(flags, btl_flags);
+IN_TRANSPORT(remove_processes, btl_del_procs);
+IN_TRANSPORT(entries[BTL_PUT], btl_put);
+IN_TRANSPORT(entries[BTL_GET], btl_get);
+IN_TRANSPORT(entries[BTL_ATOMIC], btl_atomic_op);
+IN_TRANSPORT(entries[BTL_FETCH], btl_atomic_fop);
+IN_TRANSPORT(entries[BTL_SWAP], btl_atomic_cswap);
+SAME(BTL_FLAGS_RDMA, MCA_BTL_FLAGS_RDMA);
+SAME(sizeof(struct bml_way), sizeof(mca_bml_base_btl_t));
+SAME(offsetof(struct bml_way, peer), offsetof(mca_bml_base_btl_t, btl_endpoint));
+SAME(offsetof(struct bml_endpoint, process), offsetof(mca_bml_base_endpoint_t, btl_proc));
+SAME(offsetof(struct bml_endpoint, eager.count),
+     offsetof(mca_bml_base_endpoint_t, btl_eager.arr_size));
+SAME(offsetof(struct bml_endpoint, rdma.room),
+     offsetof(mca_bml_base_endpoint_t, btl_rdma.arr_reserve));
+SAME(offsetof(struct bml_endpoint, rdma.items),
+     offsetof(mca_bml_base_endpoint_t, btl_rdma.bml_btls));
+SAME(offsetof(struct open_mpi_process, endpoint),
+     offsetof(ompi_proc_t, proc_endpoints[OMPI_PROC_ENDPOINT_TAG_BML]));
