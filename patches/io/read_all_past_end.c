@@ -1,30 +1,9 @@
-#include "patches/io/support/open_file.h"
-#include "shim/catalogue/fix.h"
+#include "patches/io/support/short_read.h"
 #include "shim/mpi/buffer.h"
 
 #include <stdlib.h>
 
 extern const struct fix read_all_past_end;
-
-/* The file is measured before a read and after it, and the larger size counts: another rank may
- * write on its way into a collective read, or cut the file on its way out. True if the read is
- * short. */
-static bool is_short(struct open_file *open, struct read_span *span)
-{
-    const char *doubt = open_file_measure(open, span);
-    if (doubt)
-        fix_give_up(&read_all_past_end, doubt);
-    return span->held < span->bytes;
-}
-
-static void cut_count(const struct read_span *span, mpi_status *status)
-{
-    mpi_count claimed;
-    if (status && status != MPI_STATUS_IGNORE &&
-        mpi_Get_elements_x(status, MPI_BYTE, &claimed) == MPI_SUCCESS && span->held < claimed &&
-        fix_engage(&read_all_past_end))
-        mpi_Status_set_elements_x(status, MPI_BYTE, span->held);
-}
 
 /* The library may fill the buffer up with whatever its own held. So the items that the file cannot
  * fill are saved, and put back but for the bytes that were read. */
@@ -40,7 +19,7 @@ static int read_and_restore(struct file_read_call *call, const struct step *next
     const bool is_saved =
         saved && buffer_pack(saved, tail, items, type, MPI_COMM_SELF) == MPI_SUCCESS;
     const int error = pass_on(call, next);
-    if (error == MPI_SUCCESS && is_short(open, span) && is_saved) {
+    if (error == MPI_SUCCESS && read_is_short(open, span, &read_all_past_end) && is_saved) {
         const mpi_count read = span->held - filled * size, touched = (read + size - 1) / size;
         char *const fresh = malloc((size_t)(touched * size) + 1);
         if (fresh && buffer_pack(fresh, tail, touched, type, MPI_COMM_SELF) == MPI_SUCCESS)
@@ -51,26 +30,9 @@ static int read_and_restore(struct file_read_call *call, const struct step *next
     return error;
 }
 
-struct short_read {
-    struct record record;
-    mpi_file file;
-    struct read_span span;
-};
-
-static void cut_at_completion(struct record *record, mpi_status *status, bool is_final)
-{
-    struct short_read *const read = (struct short_read *)record;
-    struct open_file *const open = open_file_of(read->file);
-    (void)is_final;
-    if (status && open && is_short(open, &read->span))
-        cut_count(&read->span, status);
-}
-
 static int read_short(struct file_read_call *call, const struct step *next, struct open_file *open,
                       struct read_span *span)
 {
-    static const struct record_type short_reads = {KIND_REQUEST, sizeof(struct short_read),
-                                                   .complete = cut_at_completion};
     const unsigned function = call->symbol->function;
     const bool restores =
         !call->request && (function == CALL_File_read_all || function == CALL_File_read_at_all);
@@ -78,10 +40,9 @@ static int read_short(struct file_read_call *call, const struct step *next, stru
     if (error != MPI_SUCCESS)
         return error;
     if (call->request)
-        record_add(&short_reads, mpi_request_load(call->request, 0),
-                   &(struct short_read){.file = call->file, .span = *span}.record);
-    else if (restores || is_short(open, span))
-        cut_count(span, call->status);
+        read_cut_later(mpi_request_load(call->request, 0), call->file, span, &read_all_past_end);
+    else if (restores || read_is_short(open, span, &read_all_past_end))
+        read_cut_count(span, call->status, &read_all_past_end);
     return MPI_SUCCESS;
 }
 
@@ -95,7 +56,7 @@ __attribute__((noinline)) static int follow(struct file_read_call *call, const s
     else if (span.bytes > 0)
         span.start = open_file_begin_read(open, call, span.bytes);
     const int error =
-        is_short(open, &span) ? read_short(call, next, open, &span) : pass_on(call, next);
+        read_is_short(open, &span, &read_all_past_end) ? read_short(call, next, open, &span) : pass_on(call, next);
     if (function == CALL_File_read_all_begin || function == CALL_File_read_at_all_begin)
         open->split = span;
     if (error != MPI_SUCCESS)
@@ -124,7 +85,7 @@ const struct fix read_all_past_end = {
              "bytes. MPICH 4.1 corrected only the blocking collective read.",
     .repair = "The count in the status is reduced to what the file holds. A blocking collective "
               "read leaves the rest of its buffer unchanged.",
-    .limits = "Not mended: external32, and shared-read-past-end. The fix acts only "
+    .limits = "Not mended: external32. For the shared pointer see shared-read-past-end. The fix acts only "
               "where the end of the file is certain. It warns instead if the file was renamed or "
               "removed, or if several ranks have it open for writing on a file system that caches "
               "sizes, such as NFS.",

@@ -42,6 +42,7 @@ load harm
 @test "requests_of_sends passes bare and however the preload is set" { does_no_harm requests_of_sends; }
 @test "requests_on_copies passes bare and however the preload is set" { does_no_harm requests_on_copies; }
 @test "rget_spare_room passes bare and however the preload is set" { does_no_harm rget_spare_room; }
+@test "shared_readers passes bare and however the preload is set" { does_no_harm shared_readers; }
 @test "shifted_operation passes bare and however the preload is set" { does_no_harm shifted_operation; }
 @test "shmem_edges passes bare and however the preload is set" { does_no_harm shmem_edges; }
 @test "small_calls passes bare and however the preload is set" { does_no_harm small_calls; }
@@ -59,7 +60,7 @@ load harm
 @test "each fix has a program aimed at it, unless it neither changes arguments nor adds a call" {
     # These only warn, change source, or change one of the library's tables or functions.
     local exempt='adjacent-attachments freed-comm-request iwrite-error-handler write-error-lost '
-    exempt+='accumulate-short-int shared-read-past-end accumulate-logical portals4-handles '
+    exempt+='accumulate-short-int accumulate-logical portals4-handles '
     exempt+='shm-split-element cma-dense-struct accumulate-misaligned '
     exempt+='avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
     aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)

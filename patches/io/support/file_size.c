@@ -59,14 +59,19 @@ struct file_origin file_origin_of(const struct file_call *call)
     return origin;
 }
 
-mpi_offset file_size_of(mpi_file file, struct file_origin *origin)
+mpi_offset file_size_by_name(const struct file_origin *origin)
 {
     struct stat facts;
+    return look_up(origin, &facts, NULL) ? facts.st_size : -1;
+}
+
+mpi_offset file_size_of(mpi_file file, struct file_origin *origin)
+{
     mpi_offset size;
     if (!origin->has_read_hints)
         read_hints(file, origin);
     if (origin->is_left_unopened)
-        return look_up(origin, &facts, NULL) ? facts.st_size : -1;
+        return file_size_by_name(origin);
     return mpi_File_get_size(file, &size) == MPI_SUCCESS ? size : -1;
 }
 

@@ -21,6 +21,9 @@ struct file_origin file_origin_of(const struct file_call *call);
 /* The size as this rank sees it, or -1. It opens nothing. */
 mpi_offset file_size_of(mpi_file file, struct file_origin *origin);
 
+/* The same from the file's name, without a call to MPI. */
+mpi_offset file_size_by_name(const struct file_origin *origin);
+
 /* Whether it is certain that no rank can read beyond that size. If the file has an end that we
  * cannot tell, `doubt` says why. */
 bool file_ends_at(const struct file_origin *origin, mpi_offset size, const char **doubt);

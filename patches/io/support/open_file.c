@@ -25,7 +25,8 @@ int open_file_follow(struct file_call *call, const struct step *next)
     const unsigned function = call->symbol->function;
     const int error = pass_on(call, next);
     struct open_file *const open = open_file_of(call->file);
-    if (function == CALL_File_open && error == MPI_SUCCESS && !(call->amode & MPI_MODE_WRONLY)) {
+    if (function == CALL_File_open && error == MPI_SUCCESS && !(call->amode & MPI_MODE_WRONLY) &&
+        !open_file_of(*call->handle)) {
         const struct open_file opened = {.origin = file_origin_of(call), .position = PLACE_UNKNOWN};
         if (!record_add(&open_files, *call->handle, &opened.record))
             free(opened.origin.path);
@@ -48,24 +49,25 @@ int open_file_follow_write(struct file_write_call *call, const struct step *next
     return pass_on(call, next);
 }
 
-static const struct file_view *view_of(struct open_file *open, mpi_file file)
+const struct file_view *open_file_view(struct open_file *open)
 {
     struct file_view *view = open->view ? NULL : malloc(sizeof *view), *none = NULL;
     if (view) {
-        file_view_read(view, file);
+        file_view_read(view, (mpi_file)open->record.handle);
         if (!atomic_compare_exchange_strong(&open->view, &none, view)) {
             file_view_release(view);
             free(view);
         }
     }
-    return open->view;
+    view = open->view;
+    return view && view->tile && view->tile->size > 0 ? view : NULL;
 }
 
 mpi_count open_file_begin_read(struct open_file *open, const struct file_read_call *call,
                                mpi_count bytes)
 {
-    const struct file_view *view = view_of(open, call->file);
-    if (!view || !view->tile || view->tile->size == 0)
+    const struct file_view *view = open_file_view(open);
+    if (!view)
         return PLACE_UNKNOWN;
 
     const unsigned function = call->symbol->function;

@@ -22,6 +22,7 @@ struct open_file {
     _Atomic(mpi_count) held;          /* the file holds at least this much */
     _Atomic(mpi_offset) position;     /* in etypes */
     struct read_span split;           /* the split collective that is under way */
+    struct read_span ordered;         /* the same for the shared pointer */
 };
 
 file_hook open_file_follow;
@@ -33,6 +34,9 @@ static inline struct open_file *open_file_of(mpi_file file)
 {
     return (struct open_file *)record_find(&open_files, file);
 }
+
+/* NULL if the view is empty, or if we cannot tell places in it. */
+const struct file_view *open_file_view(struct open_file *open);
 
 /* Whether a read at an explicit offset surely ends within what the file is known to hold. */
 static inline bool open_file_holds(const struct open_file *open, mpi_offset offset, mpi_count bytes)

@@ -1,5 +1,7 @@
 #include "shim/libraries/abi/ompio.h"
 
+#include "shim/libraries/abi/opal_convertor.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -7,8 +9,9 @@
 static _Atomic(struct ompio_module *) posix_module;
 static atomic_size_t unloads_when_found;
 
-static struct ompio_module *find_posix_module(size_t unloads)
+static struct ompio_module *find_posix_module(void)
 {
+    const size_t unloads = objects_unloaded();
     if (unloads_when_found == unloads && posix_module)
         return posix_module;
 
@@ -17,7 +20,12 @@ static struct ompio_module *find_posix_module(size_t unloads)
     const struct ompio_state no_file[2] = {0};
     const uintptr_t query = library_component_symbol("mca_fbtl_posix_component_file_query");
     int priority;
-    return query ? ((query_fn *)query)(no_file, &priority) : NULL;
+    struct ompio_module *const module = query ? ((query_fn *)query)(no_file, &priority) : NULL;
+    if (module) {
+        posix_module = module;
+        unloads_when_found = unloads;
+    }
+    return module;
 }
 
 /* Several fixes may stand in one entry, each calling the one before. */
@@ -41,13 +49,8 @@ void ompio_replace(enum ompio_entry entry, any_fn function, any_fn *original)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct replacements made[OMPIO_IPWRITEV + 1];
-    const size_t unloads = objects_unloaded();
-    struct ompio_module *module = find_posix_module(unloads);
+    struct ompio_module *module = find_posix_module();
     pthread_mutex_lock(&lock);
-    if (module) {
-        posix_module = module;
-        unloads_when_found = unloads;
-    }
     if (module && may_add(&made[entry], module->entries[entry], function)) {
         made[entry].functions[made[entry].count++] = function;
         *original = module->entries[entry];
@@ -66,6 +69,15 @@ bool ompio_serves(const void *handle)
     if (found)
         last_place = (size_t)(found - (const char *)handle);
     return found;
+}
+
+struct ompio_file *ompio_file_of(const void *handle)
+{
+    if (!ompio_serves(handle) || !find_posix_module())
+        return NULL;
+    const size_t size = ((const struct opal_object *)handle)->class->size;
+    struct ompio_file *const file = ((struct ompio_file *const *)((const char *)handle + size))[-1];
+    return file && file->handle == handle ? file : NULL;
 }
 
 /* The struct gained a pointer before these fields in 4.1.3, so its pre-releases come both ways. */

@@ -22,7 +22,8 @@ struct ompio_state {
     char unused[160];
     struct ompio_piece *pieces; /* in the order of their offsets */
     int piece_count;
-    const void *components[4], *fs_module, *fcoll_module;
+    const void *components[4], *fs_module;
+    any_fn *fcoll_module;
     const struct ompio_module *fbtl_module;
 };
 
@@ -52,6 +53,14 @@ struct ompio_module {
     any_fn entries[OMPIO_IPWRITEV + 1];
 };
 
+/* In mca_fcoll_base_module_t. */
+enum { OMPIO_READ_ALL = 2 };
+typedef int ompio_read_all(struct ompio_file *file, void *buffer, intptr_t count, void *type,
+                           void *status);
+
+/* mca_common_ompio_file_get_position, which takes no lock. */
+typedef int ompio_position(struct ompio_file *file, int64_t *offset);
+
 /* Put a function into the table of fbtl/posix, and keep what was there. The component is loaded
  * when the first file is opened; before that, this does nothing. */
 void ompio_replace(enum ompio_entry entry, any_fn function, any_fn *original);
@@ -61,6 +70,9 @@ void ompio_replace(enum ompio_entry entry, any_fn function, any_fn *original);
 enum { OMPI_FILE_NAME_REACH = 512 };
 
 bool ompio_serves(const void *handle);
+
+/* What ompio keeps for a file handle, which ends in a pointer to it; NULL if it is ROMIO's. */
+struct ompio_file *ompio_file_of(const void *handle);
 
 /* NULL if this build's struct is not laid out as we know it. */
 struct ompio_state *ompio_state_of(struct ompio_file *file);

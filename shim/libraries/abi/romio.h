@@ -1,9 +1,23 @@
-/* What ROMIO keeps for an asynchronous transfer, from MPICH 3.2 to 5.0. */
+/* What ROMIO keeps for a file and for an asynchronous transfer, from MPICH 3.2 to 5.0. */
 #pragma once
 
 #include "shim/support/base.h"
 
 #include <aio.h>
+
+/* The start of ADIOI_FileD. In MPICH, an MPI_File points to it. */
+struct romio_file {
+    int cookie;
+    char unused[52];
+    any_fn *functions; /* its driver's */
+};
+
+enum { ROMIO_FILE_COOKIE = 2487376, ROMIO_EXPLICIT_OFFSET = 100 };
+enum { ROMIO_READ_COLLECTIVE = 4, ROMIO_READ_STRIDED = 9 };
+
+/* Releases differ in the width of the count and the datatype. */
+typedef void romio_read(struct romio_file *file, void *buffer, intptr_t count, intptr_t type,
+                        int pointer, int64_t offset, void *status, int *error);
 
 /* The start of ADIOI_AIO_Request. */
 struct romio_aio {
