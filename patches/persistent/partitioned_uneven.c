@@ -9,7 +9,6 @@
 #include "shim/libraries/abi/open_mpi_pml.h"
 #include "shim/libraries/abi/open_mpi_type.h"
 #include "shim/mpi/buffer.h"
-#include "shim/mpi/communicator.h"
 #include "shim/mpi/object_table.h"
 
 #include <pthread.h>
@@ -183,8 +182,6 @@ static int answer(struct partition_call *call, const struct step *next)
 static int mark(struct partitioned_call *call, const struct step *next)
 {
     mpi_type marked;
-    if (call->peer != MPI_PROC_NULL && comm_is_inter(call->comm))
-        fix_give_up(&partitioned_uneven, "a transfer on an intercommunicator can hang");
     if (call->peer == MPI_PROC_NULL || call->partitions <= 0 || call->count <= 0 ||
         !open_mpi_is_committed(call->datatype) || opal_type_of(call->datatype)->size == 0 ||
         mpi_Type_contiguous(1, call->datatype, &marked) != MPI_SUCCESS)
@@ -221,16 +218,11 @@ const struct fix partitioned_uneven = {
              "MPI_Parrived asks for the wrong partitions if the sides have different numbers.",
     .repair = "Each partition gets the right address and count, and MPI_Parrived looks at the "
               "right ones. The messages stay the same.",
-    .limits = "A transfer on an intercommunicator can hang, and only warns. Not mended, and "
-              "without a warning: a rank's first transfer duplicates MPI_COMM_WORLD. It hangs "
-              "unless every rank makes one, and can hang beside an MPI_Comm_idup of "
-              "MPI_COMM_WORLD.",
     .calls = "MPI_Psend_init MPI_Precv_init MPI_Parrived",
     .upstream = "https://github.com/open-mpi/ompi/commit/bcf1d5b9ec",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .sight = SIGHT_FAULT,
-    .is_partial = true,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(5, 0, 0)}),
     .needs = NEEDS(NEED_PART_PERSIST, NEED_RELEASE_BUILD),
     .after_start = find_table,

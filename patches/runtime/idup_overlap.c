@@ -3,6 +3,7 @@
  * picks that tag. It also keeps the agreement from starting before every rank has made the call:
  * one under a negative tag has precedence over all others in the process, and would hold them up.
  */
+#include "patches/runtime/support/intercomm_queue.h"
 #include "shim/catalogue/fix.h"
 #include "shim/mpi/communicator.h"
 #include "shim/mpi/outsiders.h"
@@ -100,10 +101,20 @@ static int tell_if(bool overlaps, mpi_comm comm, int error)
     return error;
 }
 
+/* One duplicate at a time is right, so only a second counts or warns. */
+static int begin_on_intercomm(mpi_comm comm, void *hints, mpi_comm *newcomm, mpi_request *request)
+{
+    const bool waits = fix_is_active(&idup_overlap) && !comm_has_outsiders(comm);
+    const bool overlaps = intercomm_is_busy(comm);
+    return tell_if(overlaps, comm, intercomm_duplicate(comm, waits, hints, newcomm, request));
+}
+
 static int begin(mpi_comm comm, void *hints, struct mpi_comm_cell *newcomm,
                  struct mpi_request_cell *request)
 {
-    if (comm_size(comm) < 2 || comm_is_inter(comm))
+    if (comm_is_inter(comm))
+        return begin_on_intercomm(comm, hints, (mpi_comm *)newcomm, (mpi_request *)request);
+    if (comm_size(comm) < 2)
         return mpi_ompi_comm_idup_with_info(comm, hints, (mpi_comm *)newcomm,
                                             (mpi_request *)request);
     const bool overlaps = overlaps_unmended(comm);
@@ -148,10 +159,9 @@ static int agree(mpi_comm fresh, mpi_comm comm, mpi_comm bridge, const void *fir
 {
     struct duplicate *const duplicate = find(fresh, false);
     const bool overlaps = !duplicate && comm && overlaps_unmended(comm);
+    const struct agreement given = {fresh, comm, bridge, first, second, sends_first, mode};
     if (!duplicate || !duplicate->is_mended)
-        return tell_if(overlaps, comm,
-                       mpi_ompi_comm_nextcid_nb(fresh, comm, bridge, first, second, sends_first,
-                                                mode, (mpi_request *)request));
+        return tell_if(overlaps, comm, intercomm_agree_in_turn(&given, (mpi_request *)request));
     duplicate->gate = mpi_ompi_comm_request_get();
     if (!duplicate->gate)
         return OUT_OF_RESOURCE;
@@ -167,7 +177,8 @@ static int activate(struct mpi_comm_cell *newcomm, mpi_comm comm, mpi_comm bridg
                     const void *first, const void *second, bool sends_first, int mode,
                     struct mpi_request_cell *request)
 {
-    struct duplicate *const duplicate = find(mpi_comm_load(newcomm, 0), false);
+    mpi_comm fresh = mpi_comm_load(newcomm, 0);
+    struct duplicate *const duplicate = find(fresh, false);
     const int tag = duplicate ? tag_of(duplicate) : 0;
     if (duplicate && duplicate->is_mended) {
         first = &tag;
@@ -175,8 +186,9 @@ static int activate(struct mpi_comm_cell *newcomm, mpi_comm comm, mpi_comm bridg
     }
     if (duplicate)
         retire(duplicate);
-    return mpi_ompi_comm_activate_nb((mpi_comm *)newcomm, comm, bridge, first, second, sends_first,
-                                     mode, (mpi_request *)request);
+    const int error = mpi_ompi_comm_activate_nb((mpi_comm *)newcomm, comm, bridge, first, second,
+                                                sends_first, mode, (mpi_request *)request);
+    return error ? error : intercomm_follow_activation(fresh, comm, (mpi_request *)request);
 }
 
 static int watch_collective(struct collective_call *call, const struct step *next)
@@ -197,10 +209,12 @@ const struct fix idup_overlap = {
     .cause = "Open MPI agrees on a context id by several allreduces on the parent communicator, "
              "which it starts later, from the progress loop. The ranks can then order them "
              "differently among the program's own collectives.",
-    .repair = "The context id is agreed under a tag of its own. The call stays non-blocking.",
-    .limits = "Not mended: intercommunicators. Two duplicates that are under way together can get "
-              "the same tag, and hang, if the job has more than 65,521 ranks or if more than 60 "
-              "duplicates were started between them.",
+    .repair = "The context id is agreed under a tag of its own. The duplicates of an "
+              "intercommunicator take turns instead. The call stays non-blocking.",
+    .limits = "Two duplicates that are under way together can get the same tag, and hang, if the "
+              "job has more than 65,521 ranks or if more than 60 duplicates were started between "
+              "them. Not mended: a non-blocking reduce-scatter on an intercommunicator that is "
+              "being duplicated.",
     .calls = "MPI_Comm_idup MPI_Comm_idup_with_info",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_JOB,

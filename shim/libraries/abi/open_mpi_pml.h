@@ -17,6 +17,23 @@ struct open_mpi_pml {
     pml_send *isend_init, *isend;
 };
 
+/* ompi_part_persist_t, from its first parameter on. */
+struct partitioned_component {
+    int list_first, list_most, list_step;
+    void *requests;
+    int32_t next_tags[2];
+    struct {
+        mpi_comm comm;
+        mpi_request request;
+        int32_t is_ready;
+    } data;
+    mpi_comm setup_comm;
+    mpi_request setup_request;
+    int32_t setup_is_ready, has_comms;
+    int32_t world_state; /* -1 before the first transfer, and 1 once the duplicates are begun */
+    int32_t world_rank;
+};
+
 /* The start of ompi_mca_persist_setup_t, a sender's first message. */
 struct partitioned_setup {
     int world_rank, first_tag, setup_tag;
