@@ -1,28 +1,20 @@
+#include "patches/rma/support/elements.h"
 #include "patches/support/open_mpi_objects.h"
 #include "shim/catalogue/fix.h"
-#include "shim/libraries/abi/open_mpi_type.h"
 #include "shim/libraries/abi/open_mpi_window.h"
 #include "shim/mpi/buffer.h"
 
 extern const struct fix accumulate_origin_offset;
 
-/* The predefined type that all of a type is built from, or NULL. */
-static mpi_type (*element_of)(mpi_type type);
-
 __attribute__((noinline)) static void describe_by_elements(struct accumulate_call *call)
 {
-    const struct opal_datatype *type = opal_type_of(call->origin_type);
-    if (call->origin_count <= 0 || !open_mpi_is_contiguous(call->origin_count, call->origin_type) ||
-        !window_may_be_of(call->window, "ucx"))
+    const struct elements elements = elements_of(call->origin_count, call->origin_type);
+    if (elements.count == 0 || !window_may_be_of(call->window, "ucx") ||
+        !fix_engage(&accumulate_origin_offset))
         return;
-    mpi_type element = element_of(call->origin_type);
-    const mpi_count count =
-        element ? call->origin_count * (mpi_count)(type->size / opal_type_of(element)->size) : 0;
-    if (count == 0 || !fits_int(count) || !fix_engage(&accumulate_origin_offset))
-        return;
-    call->sendbuf = displaced(call->sendbuf, type->true_lb);
-    call->origin_count = count;
-    call->origin_type = element;
+    call->sendbuf = displaced(call->sendbuf, opal_type_of(call->origin_type)->true_lb);
+    call->origin_count = elements.count;
+    call->origin_type = elements.type;
 }
 
 static int watch(struct accumulate_call *call, const struct step *next)
@@ -42,14 +34,6 @@ static int look_for_offsets(struct type_commit_call *call, const struct step *ne
     return error;
 }
 
-static const char *start(void)
-{
-    const struct library *library = library_of(API_MPI);
-    element_of = (__typeof__(element_of))library_function(
-        library, "ompi_datatype_get_single_predefined_type_from_args");
-    return element_of ? op_layout_check() : "the library hides a function that this fix needs";
-}
-
 const struct fix accumulate_origin_offset = {
     .id = "accumulate-origin-offset",
     .summary = "An accumulate adds the wrong numbers if its origin type does not begin at the "
@@ -63,7 +47,7 @@ const struct fix accumulate_origin_offset = {
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0)}),
     .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
-    .after_start = start,
+    .after_start = elements_prepare,
     .hooks = HOOKS(ON(Type_commit, look_for_offsets)),
     .late_hooks = HOOKS(ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_DERIVED_TYPE, watch)),
 };

@@ -6,36 +6,38 @@
 extern const struct fix accumulate_short_int;
 
 /* An accumulate's datatype is built from one predefined type, and no other has these two parts. */
-static void warn(mpi_type type, mpi_win window)
+static void warn(mpi_type type, bool is_derived, mpi_win window)
 {
     if (op_layout_check() || !open_mpi_is_committed(type))
         return;
     const uint32_t parts = opal_type_of(MPI_SHORT_INT)->basic_types;
-    if ((opal_type_of(type)->basic_types & parts) == parts && window_may_be_of(window, "rdma"))
+    if ((opal_type_of(type)->basic_types & parts) == parts &&
+        (is_derived || window_may_be_of(window, "rdma")))
         fix_engage(&accumulate_short_int);
 }
 
 static int watch(struct accumulate_call *call, const struct step *next)
 {
-    warn(call->target_type, call->window);
+    warn(call->target_type, call->target_type != MPI_SHORT_INT || call->origin_type != MPI_SHORT_INT, call->window);
     return pass_on(call, next);
 }
 
 static int watch_fetch(struct fetch_call *call, const struct step *next)
 {
-    warn(call->datatype, call->window);
+    warn(call->datatype, false, call->window);
     return pass_on(call, next);
 }
 
 const struct fix accumulate_short_int = {
     .id = "accumulate-short-int",
     .summary = "Accumulating MPI_SHORT_INT gives wrong values",
-    .cause = "Open MPI's osc/rdma component assumes that a predefined type has no gap inside it. "
-             "This one has two bytes between the short and the int.",
-    .repair = "None. A derived datatype goes the same way, and no other pair has this layout. Use "
-              "MPI_2INT.",
-    .limits = "The warning also comes where the target's memory is shared, and the call may be "
-              "right.",
+    .cause = "Open MPI's osc/rdma component assumes that a predefined type has no gap inside it, "
+             "and so do the others within a derived type. This one has two bytes between the short "
+             "and the int.",
+    .repair = "None. The library can move such a pair only together with its gap, which is not "
+              "the call's to change. Use MPI_2INT.",
+    .limits = "The warning also comes for some calls that are right, as where the target's memory "
+              "is shared.",
     .calls =
         "MPI_Accumulate MPI_Raccumulate MPI_Get_accumulate MPI_Rget_accumulate MPI_Fetch_and_op",
     .harm = HARM_WRONG_RESULT,

@@ -4,6 +4,7 @@
  *
  * drives: psend-restart
  * spares: partitioned-uneven
+ * may drive: partitioned-some-ranks
  * ranks: 2
  * runs on: openmpi-5.0.11
  */

@@ -7,6 +7,7 @@ load harm
 @test "backwards passes bare and however the preload is set" { does_no_harm backwards; }
 @test "bare_children passes bare and however the preload is set" { does_no_harm bare_children; }
 @test "bitwise_in_company passes bare and however the preload is set" { does_no_harm bitwise_in_company; }
+@test "bounds_over_messages passes bare and however the preload is set" { does_no_harm bounds_over_messages; }
 @test "columns_in_company passes bare and however the preload is set" { does_no_harm columns_in_company; }
 @test "darray_within passes bare and however the preload is set" { does_no_harm darray_within; }
 @test "empty_member passes bare and however the preload is set" { does_no_harm empty_member; }
@@ -61,7 +62,7 @@ load harm
     # These only warn, change source, or change one of the library's tables or functions.
     local exempt='adjacent-attachments freed-comm-request iwrite-error-handler write-error-lost '
     exempt+='accumulate-short-int accumulate-logical portals4-handles '
-    exempt+='shm-split-element cma-dense-struct accumulate-misaligned '
+    exempt+='shm-split-element cma-dense-struct accumulate-misaligned get-accumulate-long '
     exempt+='avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
     aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)
     for id in $("$MPIMEND" list --json | jq -r '.[].id'); do
