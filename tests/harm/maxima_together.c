@@ -1,6 +1,6 @@
 /* Three ranks raise one unsigned number at once, in a window with the hint acc_single_intrinsic.
- * The rises that they see must add up to the last value. Then the same in shared memory, in a
- * window that has been renamed, and beside sums of complex zeros.
+ * The rises that they see must add up to the last value. Then the same in shared memory. Both
+ * windows are renamed, and also get sums of complex zeros.
  *
  * drives: accumulate-unsigned accumulate-complex
  * ranks: 3
@@ -44,6 +44,7 @@ int main(int argc, char **argv)
     MPI_Info_create(&hints);
     MPI_Info_set(hints, "acc_single_intrinsic", "true");
     MPI_Win_create(own, sizeof own, sizeof *own, hints, MPI_COMM_WORLD, &window);
+    MPI_Win_set_name(window, "own");
     raise_together(own, window);
     MPI_Win_allocate_shared(sizeof own, sizeof *own, hints, MPI_COMM_WORLD, &shared, &window);
     MPI_Win_set_name(window, "counters");
