@@ -27,7 +27,7 @@ BEGIN {
     flags_of["type"] = "WITH_DERIVED_TYPE"
     flags_of["comm"] = "WITH_CREATED_COMM | WITH_OTHER_COMM"
     flags_of["op"] = "WITH_MIN_OR_MAX"
-    flags_of["complex"] = "WITH_FLOAT_COMPLEX"
+    flags_of["parts"] = "WITH_TWO_PARTS"
     flags_of["sides"] = "WITH_UNEVEN_SIDES"
     HANDLE = "mpi_(comm|errhandler|group|info|message|op|request|session|type|win)"
 }
@@ -527,8 +527,8 @@ function write_filter(file, s,    p, kind, test) {
         kind = param_type[s, p] in test_of ? test_of[param_type[s, p]] : "none"
         if (filtered[s] ~ kind)
             test = test " && !" kind "_shows(filter, " param_name[s, p] ")"
-        if (filtered[s] ~ /complex/ && param_name[s, p] ~ /^(target_|data)type$/)
-            test = test " && !complex_shows(filter, " param_name[s, p] ")"
+        if (filtered[s] ~ /parts/ && param_name[s, p] ~ /^(target_|data)type$/)
+            test = test " && !parts_show(filter, " param_name[s, p] ")"
         if (filtered[s] ~ /sides/ && param_name[s, p] == "target_type")
             test = test " && !sides_show(filter, origin_count, origin_type, target_count, target_type)"
         if (filtered[s] ~ /sides/ && param_name[s, p] == "recvtype")

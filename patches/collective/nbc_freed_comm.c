@@ -1,5 +1,6 @@
 #include "patches/support/open_mpi_objects.h"
 #include "shim/libraries/abi/open_mpi_request.h"
+#include "shim/mpi/communicator.h"
 #include "shim/mpi/object_table.h"
 
 extern const struct fix nbc_freed_comm;
@@ -24,6 +25,11 @@ static int free_request(struct open_mpi_request **request)
 struct holder {
     struct record record;
     mpi_comm comm;
+};
+
+struct watched {
+    struct record record;
+    int32_t idle_references;
 };
 
 static void let_go(struct record *record)
@@ -75,8 +81,31 @@ static int hold_for_collective(struct collective_call *call, const struct step *
     return after(pass_on(call, next), &call->head, call->comm, call->request);
 }
 
+/* These also use the communicator of the local group, which MPI_Comm_free takes away at once. */
+static bool scatters_between_groups(const struct reduce_call *call)
+{
+    const unsigned function = call->symbol->function;
+    return (function == CALL_Reduce_scatter || function == CALL_Reduce_scatter_block) &&
+           comm_is_inter(call->comm);
+}
+
+/* Anything under way on a communicator holds a reference to it. */
+static void warn_if_in_use(struct record *record)
+{
+    if (((const struct opal_object *)record->handle)->references >
+        ((struct watched *)record)->idle_references)
+        fix_give_up(&nbc_freed_comm, "a reduce-scatter may be under way on the intercommunicator");
+}
+
 static int hold_for_reduction(struct reduce_call *call, const struct step *next)
 {
+    static const struct record_type watched = {KIND_COMM, sizeof(struct watched),
+                                               .free = warn_if_in_use};
+    if (scatters_between_groups(call))
+        record_add(&watched, call->comm,
+                   &(struct watched){.idle_references =
+                                         ((const struct opal_object *)call->comm)->references}
+                        .record);
     return after(pass_on(call, next), &call->head, call->comm, call->request);
 }
 
@@ -85,7 +114,8 @@ const struct fix nbc_freed_comm = {
     .summary = "A non-blocking or persistent collective crashes if its communicator is freed first",
     .cause = "Open MPI's coll/libnbc component takes no reference to the communicator.",
     .repair = "A reference is held until the request ends, as for a send or a receive.",
-    .limits = "Not mended: releases before 4.0, and the reduce-scatters on an intercommunicator.",
+    .limits =
+        "Not mended: releases before 4.0. A reduce-scatter on an intercommunicator only warns.",
     .calls = "MPI_Ibarrier MPI_Ibcast MPI_Igather* MPI_Iscatter* MPI_Iall* MPI_Ireduce* MPI_Iscan "
              "MPI_Iexscan MPI_Ineighbor_*",
     .harm = HARM_CRASH,

@@ -55,8 +55,9 @@ __attribute__((noinline)) static int follow(struct file_read_call *call, const s
         span = open->split;
     else if (span.bytes > 0)
         span.start = open_file_begin_read(open, call, span.bytes);
-    const int error =
-        read_is_short(open, &span, &read_all_past_end) ? read_short(call, next, open, &span) : pass_on(call, next);
+    const int error = read_is_short(open, &span, &read_all_past_end)
+                          ? read_short(call, next, open, &span)
+                          : pass_on(call, next);
     if (function == CALL_File_read_all_begin || function == CALL_File_read_at_all_begin)
         open->split = span;
     if (error != MPI_SUCCESS)
@@ -85,7 +86,8 @@ const struct fix read_all_past_end = {
              "bytes. MPICH 4.1 corrected only the blocking collective read.",
     .repair = "The count in the status is reduced to what the file holds. A blocking collective "
               "read leaves the rest of its buffer unchanged.",
-    .limits = "Not mended: external32. For the shared pointer see shared-read-past-end. The fix acts only "
+    .limits = "Not mended: external32. For the shared pointer see shared-read-past-end. The fix "
+              "acts only "
               "where the end of the file is certain. It warns instead if the file was renamed or "
               "removed, or if several ranks have it open for writing on a file system that caches "
               "sizes, such as NFS.",

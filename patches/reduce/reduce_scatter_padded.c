@@ -54,7 +54,7 @@ static int reduce_all(const struct reduce_call *call, mpi_count share, struct bu
 static int watch(struct reduce_call *call, const struct step *next)
 {
     const int ranks = is_padded_and_ordered(call) ? comm_size(call->comm) : 0;
-    const mpi_count share = ranks > 1 && !(ranks & (ranks - 1)) && !comm_is_inter(call->comm)
+    const mpi_count share = ranks > 0 && !(ranks & (ranks - 1)) && !comm_is_inter(call->comm)
                                 ? even_share(call, ranks)
                                 : 0;
     struct buffer_span span;

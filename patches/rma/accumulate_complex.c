@@ -3,31 +3,25 @@
 
 extern const struct fix accumulate_complex;
 
-static union plain_op plain_sum;
-
 /* The complex types of C, C++ and Fortran are all built from one basic type. */
-static void mend(mpi_op *op, mpi_type type, mpi_win window)
+static bool is_affected(mpi_op op, mpi_type type)
 {
-    if (*op == MPI_SUM && open_mpi_is_committed(type) &&
-        UNLIKELY(opal_type_of(type)->basic_types & opal_type_of(MPI_C_FLOAT_COMPLEX)->basic_types))
-        plain_op_use(&plain_sum, op, window, &accumulate_complex);
+    return op == MPI_SUM && open_mpi_is_committed(type) &&
+           opal_type_of(type)->basic_types & opal_type_of(MPI_C_FLOAT_COMPLEX)->basic_types;
 }
 
 static int watch(struct accumulate_call *call, const struct step *next)
 {
-    mend(&call->op, call->target_type, call->window);
-    return pass_on(call, next);
+    return is_affected(call->op, call->target_type)
+               ? plain_op_pass_on(&call->head, next, &call->op, call->window, &accumulate_complex)
+               : pass_on(call, next);
 }
 
 static int watch_fetch(struct fetch_call *call, const struct step *next)
 {
-    mend(&call->op, call->datatype, call->window);
-    return pass_on(call, next);
-}
-
-static const char *copy_operation(void)
-{
-    return plain_op_copy(&plain_sum, MPI_SUM);
+    return is_affected(call->op, call->datatype)
+               ? plain_op_pass_on(&call->head, next, &call->op, call->window, &accumulate_complex)
+               : pass_on(call, next);
 }
 
 const struct fix accumulate_complex = {
@@ -45,9 +39,9 @@ const struct fix accumulate_complex = {
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(3, 1, 0), .fixed_in = VERSION(5, 0, 0)}),
     .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
-    .after_start = copy_operation,
+    .after_start = op_layout_check,
     .order = ORDER_LAST,
-    .hooks = HOOKS(
-        ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_FLOAT_COMPLEX | WITH_DERIVED_TYPE, watch),
-        ON_FAMILY_CALLS(fetch, ANY_FORM, WITH_FLOAT_COMPLEX | WITH_DERIVED_TYPE, watch_fetch)),
+    .hooks =
+        HOOKS(ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_TWO_PARTS | WITH_DERIVED_TYPE, watch),
+              ON_FAMILY_CALLS(fetch, ANY_FORM, WITH_TWO_PARTS | WITH_DERIVED_TYPE, watch_fetch)),
 };

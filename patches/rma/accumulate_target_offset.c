@@ -13,7 +13,8 @@ static int watch(struct apply_step_call *call, const struct step *next)
         return pass_on(call, next);
     const struct elements elements = elements_of(call->items, call->datatype);
     /* The library refuses a predefined pair that has padding. */
-    if (elements.count > 0 && open_mpi_is_contiguous(2, elements.type) && fix_engage(&accumulate_target_offset)) {
+    if (elements.count > 0 && open_mpi_is_contiguous(2, elements.type) &&
+        fix_engage(&accumulate_target_offset)) {
         call->target = displaced(call->target, type->true_lb);
         call->items = (int)elements.count;
         call->datatype = elements.type;

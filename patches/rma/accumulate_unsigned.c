@@ -4,8 +4,6 @@
 
 extern const struct fix accumulate_unsigned;
 
-static union plain_op plain_min, plain_max;
-
 static bool is_unsigned(mpi_type type)
 {
     if (open_mpi_is_derived(type)) {
@@ -17,28 +15,23 @@ static bool is_unsigned(mpi_type type)
            type == MPI_UINT32_T || type == MPI_UINT64_T;
 }
 
-static void mend(mpi_op *op, mpi_type type, mpi_win window)
+static bool is_affected(mpi_op op, mpi_type type)
 {
-    if ((*op == MPI_MIN || *op == MPI_MAX) && is_unsigned(type))
-        plain_op_use(*op == MPI_MIN ? &plain_min : &plain_max, op, window, &accumulate_unsigned);
+    return (op == MPI_MIN || op == MPI_MAX) && is_unsigned(type);
 }
 
 static int watch(struct accumulate_call *call, const struct step *next)
 {
-    mend(&call->op, call->target_type, call->window);
-    return pass_on(call, next);
+    return is_affected(call->op, call->target_type)
+               ? plain_op_pass_on(&call->head, next, &call->op, call->window, &accumulate_unsigned)
+               : pass_on(call, next);
 }
 
 static int watch_fetch(struct fetch_call *call, const struct step *next)
 {
-    mend(&call->op, call->datatype, call->window);
-    return pass_on(call, next);
-}
-
-static const char *copy_operations(void)
-{
-    const char *refusal = plain_op_copy(&plain_min, MPI_MIN);
-    return refusal ? refusal : plain_op_copy(&plain_max, MPI_MAX);
+    return is_affected(call->op, call->datatype)
+               ? plain_op_pass_on(&call->head, next, &call->op, call->window, &accumulate_unsigned)
+               : pass_on(call, next);
 }
 
 const struct fix accumulate_unsigned = {
@@ -57,7 +50,7 @@ const struct fix accumulate_unsigned = {
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 0)}),
     .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
-    .after_start = copy_operations,
+    .after_start = op_layout_check,
     .order = ORDER_LAST,
     .hooks = HOOKS(ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_MIN_OR_MAX, watch),
                    ON_FAMILY_CALLS(fetch, ANY_FORM, WITH_MIN_OR_MAX, watch_fetch)),

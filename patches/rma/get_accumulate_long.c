@@ -18,7 +18,8 @@ static bool may_be_long(mpi_count bytes)
 static bool is_one_block(mpi_count count, mpi_type type)
 {
     struct typemap *const map = typemap_read(type);
-    const bool is = !map || (map->first == 0 && (count == 1 ? map->dense : typemap_is_contiguous(map)));
+    const bool is =
+        !map || (map->first == 0 && (count == 1 ? map->dense : typemap_is_contiguous(map)));
     typemap_free(map);
     return is;
 }

@@ -1,6 +1,5 @@
-#include "calls/mpi.h"
-#include "shim/catalogue/fix.h"
-#include "shim/libraries/abi/open_mpi_op.h"
+#include "patches/rma/support/elements.h"
+#include "patches/rma/support/plain_op.h"
 #include "shim/libraries/abi/open_mpi_window.h"
 #include "shim/mpi/buffer.h"
 
@@ -8,13 +7,6 @@ extern const struct fix get_accumulate_result;
 
 /* The default of osc_rdma_network_max_amo. A longer call that is not cut has no atomics anyway. */
 enum { LONGEST_ATOMIC = 32 };
-
-/* A predefined operation is padded to this size. In a release with fewer columns, the rest are the
- * modules that its kernels get. */
-enum { OP_BYTES = 2048, MOST_COLUMNS = 41 };
-
-/* The predefined type that all of a type is built from, or NULL. */
-static mpi_type (*element_of)(mpi_type type);
 
 static bool may_be_cut(const struct accumulate_call *call)
 {
@@ -48,7 +40,6 @@ static bool may_use_atomics(const struct accumulate_call *call)
     return window_is_of(call->window, "rdma");
 }
 
-/* The library knows MPI_REPLACE by its address, so a copy needs a kernel. */
 // NOLINTNEXTLINE(readability-non-const-parameter): the library's signature
 static void replace(const void *in, void *inout, int *count, mpi_type *type,
                     struct op_module *module)
@@ -63,12 +54,8 @@ __attribute__((noinline)) static int without_atomics(struct accumulate_call *cal
     if (!has_network_atomic(call->op) || !may_use_atomics(call) ||
         !fix_engage(&get_accumulate_result))
         return pass_on(call, next);
-    _Alignas(struct op_object) char room[OP_BYTES];
-    struct op_object *const op = memcpy(room, call->op, sizeof room);
-    op->kind = 0;
-    for (size_t i = 0; call->op == MPI_REPLACE && i < MOST_COLUMNS; i++)
-        op->kernels[i] = replace;
-    call->op = (mpi_op)op; /* osc/rdma has done with it when the call returns */
+    union plain_op copy;
+    call->op = plain_op_copy(&copy, call->op, call->op == MPI_REPLACE ? replace : NULL);
     return pass_on(call, next);
 }
 
@@ -76,13 +63,6 @@ static int watch(struct accumulate_call *call, const struct step *next)
 {
     return call->op != MPI_NO_OP && may_be_cut(call) ? without_atomics(call, next)
                                                      : pass_on(call, next);
-}
-
-static const char *prepare(const struct library *library)
-{
-    element_of = (__typeof__(element_of))library_function(
-        library, "ompi_datatype_get_single_predefined_type_from_args");
-    return element_of ? NULL : "the library hides a function that this fix needs";
 }
 
 const struct fix get_accumulate_result = {
@@ -107,7 +87,6 @@ const struct fix get_accumulate_result = {
                     .before = VERSION(4, 2, 0),
                     .otherwise = "this fix works only with Open MPI 4.1"},
                    NEED_RELEASE_BUILD),
-    .prepare = prepare,
-    .after_start = op_layout_check,
+    .after_start = elements_prepare,
     .hooks = HOOKS(ON(Get_accumulate, watch), ON(Rget_accumulate, watch)),
 };

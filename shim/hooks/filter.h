@@ -15,7 +15,7 @@ enum {
     WITH_OTHER_COMM = 1 << 5,   /* any but an MPI_COMM_WORLD of several ranks */
     WITH_UNEVEN_SIDES = 1 << 6, /* a count or datatype that is not the other side's */
     WITH_MIN_OR_MAX = 1 << 7,
-    WITH_FLOAT_COMPLEX = 1 << 8, /* a predefined complex type of 8 bytes */
+    WITH_TWO_PARTS = 1 << 8, /* a predefined complex type of 8 bytes, or MPI_SHORT_INT */
 };
 
 #define WITH_COUNT_ABOVE(count) (WITH_LONG_COUNT | (count) << FILTER_FLAG_BITS)
@@ -67,12 +67,13 @@ static inline bool op_shows(const struct filter *filter, mpi_op op)
            UNLIKELY(is_same_handle(op, MPI_MIN) || is_same_handle(op, MPI_MAX));
 }
 
-static inline bool complex_shows(const struct filter *filter, mpi_type type)
+static inline bool parts_show(const struct filter *filter, mpi_type type)
 {
-    return filter->flags & WITH_FLOAT_COMPLEX &&
+    return filter->flags & WITH_TWO_PARTS &&
            UNLIKELY(is_same_handle(type, MPI_C_FLOAT_COMPLEX) ||
                     is_same_handle(type, MPI_CXX_FLOAT_COMPLEX) ||
-                    is_same_handle(type, MPI_COMPLEX) || is_same_handle(type, MPI_COMPLEX8));
+                    is_same_handle(type, MPI_COMPLEX) || is_same_handle(type, MPI_COMPLEX8) ||
+                    is_same_handle(type, MPI_SHORT_INT));
 }
 
 static inline bool sides_show(const struct filter *filter, mpi_count count, mpi_type type,

@@ -46,8 +46,10 @@ load harm
 @test "shared_readers passes bare and however the preload is set" { does_no_harm shared_readers; }
 @test "shifted_operation passes bare and however the preload is set" { does_no_harm shifted_operation; }
 @test "shmem_edges passes bare and however the preload is set" { does_no_harm shmem_edges; }
+@test "short_pairs_together passes bare and however the preload is set" { does_no_harm short_pairs_together; }
 @test "small_calls passes bare and however the preload is set" { does_no_harm small_calls; }
 @test "struct_accumulates passes bare and however the preload is set" { does_no_harm struct_accumulates; }
+@test "uneven_in_place passes bare and however the preload is set" { does_no_harm uneven_in_place; }
 @test "vendor_edges passes bare and however the preload is set" { does_no_harm vendor_edges; }
 @test "window_or_fallback passes bare and however the preload is set" { does_no_harm window_or_fallback; }
 @test "windows_in_company passes bare and however the preload is set" { does_no_harm windows_in_company; }
@@ -61,8 +63,8 @@ load harm
 @test "each fix has a program aimed at it, unless it neither changes arguments nor adds a call" {
     # These only warn, change source, or change one of the library's tables or functions.
     local exempt='adjacent-attachments freed-comm-request iwrite-error-handler write-error-lost '
-    exempt+='accumulate-short-int accumulate-logical portals4-handles '
-    exempt+='shm-split-element cma-dense-struct accumulate-misaligned get-accumulate-long '
+    exempt+='accumulate-logical portals4-handles '
+    exempt+='bsend-overhead cma-dense-struct accumulate-misaligned get-accumulate-long '
     exempt+='avx-sum-saturates offset-minmax unsigned-minmax shmem-start-stop ucx-fetch-bitwise'
     aimed=$(sed -En 's/^ \* (drives|may drive|spares)://p' "$ROOT"/tests/harm/*.c | xargs)
     for id in $("$MPIMEND" list --json | jq -r '.[].id'); do

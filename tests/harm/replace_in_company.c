@@ -1,8 +1,8 @@
-/* MPI_Sendrecv_replace of long runs of structs, against a peer that makes plain calls. Its messages
- * are empty, short, or end inside a struct. The buffer has gaps, a negative stride or a huge
- * extent, or is MPI_BOTTOM, and another receive is in flight.
+/* MPI_Sendrecv_replace of long runs of structs, or a send and a receive, against a peer that makes
+ * plain calls. Its messages are empty, short, or end inside a struct. The buffer has gaps, a
+ * negative stride or a huge extent, or is MPI_BOTTOM, and another receive is in flight.
  *
- * drives: sendrecv-replace-split
+ * drives: sendrecv-replace-split shm-split-element
  * ranks: 2
  * runs on: mpich-5.0.2 mpich-4.3.2
  */
@@ -31,7 +31,7 @@ static void answer(int bytes)
         compare(got[i], 10 + i % 50, "byte %d that was sent", i);
 }
 
-static void exchange(char *first, long step, int from_bottom, int bytes)
+static void exchange(char *first, long step, int from_bottom, int replaces, int bytes)
 {
     MPI_Datatype item = struct_of(MPI_INT, MPI_DOUBLE, 8), row, type;
     MPI_Type_create_hvector(ITEMS, 1, step, item, &row);
@@ -47,8 +47,14 @@ static void exchange(char *first, long step, int from_bottom, int bytes)
     MPI_Request request;
     MPI_Status status;
     MPI_Irecv(&later, 1, MPI_INT, 1, 3, MPI_COMM_WORLD, &request);
-    MPI_Sendrecv_replace(from_bottom ? MPI_BOTTOM : first, 1, type, 1, 1, MPI_ANY_SOURCE,
-                         MPI_ANY_TAG, MPI_COMM_WORLD, &status);
+    void *const buffer = from_bottom ? MPI_BOTTOM : first;
+    if (replaces) {
+        MPI_Sendrecv_replace(buffer, 1, type, 1, 1, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD,
+                             &status);
+    } else {
+        MPI_Send(buffer, 1, type, 1, 1, MPI_COMM_WORLD);
+        MPI_Recv(buffer, 1, type, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &status);
+    }
     MPI_Wait(&request, MPI_STATUS_IGNORE);
     MPI_Get_count(&status, MPI_PACKED, &elements);
     compare(elements, bytes, "the count");
@@ -77,12 +83,13 @@ int main(int argc, char **argv)
     }
     madvise(memory, ITEMS * far, MADV_NOHUGEPAGE);
     for (int layout = 0; layout < 6; layout++)
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < 8; i++) {
             const long step = steps[layout % 3];
             if (world_rank == 0)
-                exchange(step < 0 ? memory - ITEMS * step : memory, step, layout / 3, lengths[i]);
+                exchange(step < 0 ? memory - ITEMS * step : memory, step, layout / 3, i / 4,
+                         lengths[i % 4]);
             else
-                answer(lengths[i]);
+                answer(lengths[i % 4]);
         }
     return finish();
 }

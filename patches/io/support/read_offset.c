@@ -52,14 +52,14 @@ static void tell(mpi_offset offset)
     listener->hear(listener, offset);
 }
 
-#define HEAR_ROMIO(name, index)                                                                 \
-    static void name(struct romio_file *file, void *buffer, intptr_t count, intptr_t type,      \
-                     int pointer, int64_t offset, void *status, int *error)            \
-    {                                                                                           \
-        romio_read *const original = (romio_read *)find(&file->functions[index])->original;     \
-        if (listening && pointer == ROMIO_EXPLICIT_OFFSET)                                      \
-            tell(offset);                                                                       \
-        original(file, buffer, count, type, pointer, offset, status, error);                    \
+#define HEAR_ROMIO(name, index)                                                             \
+    static void name(struct romio_file *file, void *buffer, intptr_t count, intptr_t type,  \
+                     int pointer, int64_t offset, void *status, int *error)                 \
+    {                                                                                       \
+        romio_read *const original = (romio_read *)find(&file->functions[index])->original; \
+        if (listening && pointer == ROMIO_EXPLICIT_OFFSET)                                  \
+            tell(offset);                                                                   \
+        original(file, buffer, count, type, pointer, offset, status, error);                \
     }
 
 HEAR_ROMIO(hear_strided, ROMIO_READ_STRIDED)

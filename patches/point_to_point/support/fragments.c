@@ -1,5 +1,6 @@
 #include "patches/point_to_point/support/fragments.h"
 
+#include "patches/support/byte_range.h"
 #include "shim/mpi/buffer.h"
 #include "shim/mpi/object_table.h"
 #include "shim/mpi/typemap.h"
@@ -9,7 +10,7 @@ enum { LONGEST_WHOLE_MESSAGE = 8000, UNIT = 16 };
 
 struct layout {
     struct record record;
-    bool may_split;
+    mpi_type as_bytes; /* NULL if no element can be split */
 };
 
 struct packing {
@@ -35,24 +36,60 @@ static bool has_misaligned_element(const struct typemap *map)
     return !typemap_walk(map, 1, stays_aligned, &(struct packing){0, map->size});
 }
 
-static bool read_layout(struct record *record, void *type)
+static bool may_split(mpi_type type)
 {
     struct typemap *const map = typemap_read(type);
-    if (!map)
-        return false;
-    ((struct layout *)record)->may_split =
-        (!typemap_is_contiguous(map) || map->seems_gapped) && has_misaligned_element(map);
+    const bool may =
+        map && (!typemap_is_contiguous(map) || map->seems_gapped) && has_misaligned_element(map);
     typemap_free(map);
-    return true;
+    return may;
 }
 
-bool fragments_may_split(mpi_count count, mpi_type type)
+static bool describe_as_bytes(mpi_type type, mpi_type *as_bytes)
 {
-    static const struct record_type layouts = {KIND_DATATYPE, sizeof(struct layout),
-                                               .create = read_layout};
-    if (block_bytes(count, type) <= LONGEST_WHOLE_MESSAGE)
+    mpi_count lb, extent;
+    mpi_type list = byte_range_type(type, 0, block_bytes(1, type));
+    if (list == MPI_DATATYPE_NULL)
         return false;
-    struct layout spare;
-    const struct layout *known = (struct layout *)record_get(&layouts, type, &spare.record);
-    return known && known->may_split;
+    mpi_Type_get_extent_x(type, &lb, &extent);
+    const int error = mpi_Type_create_resized(list, lb, extent, as_bytes);
+    mpi_Type_free(&list);
+    return error == MPI_SUCCESS && mpi_Type_commit(as_bytes) == MPI_SUCCESS;
+}
+
+static void forget(struct record *record)
+{
+    struct layout *const layout = (struct layout *)record;
+    if (layout->as_bytes)
+        mpi_Type_free(&layout->as_bytes);
+    layout->as_bytes = NULL;
+}
+
+static const struct record_type layouts = {KIND_DATATYPE, sizeof(struct layout), .free = forget};
+
+static const struct layout *read_layout(mpi_type type)
+{
+    struct layout made = {0};
+    if (may_split(type) && !describe_as_bytes(type, &made.as_bytes))
+        return NULL;
+    const struct layout *kept = (struct layout *)record_add(&layouts, type, &made.record);
+    if (!kept || kept->as_bytes != made.as_bytes)
+        forget(&made.record);
+    return kept;
+}
+
+void fragments_receive_as_bytes(mpi_count count, mpi_type *type, const struct fix *fix)
+{
+    const struct layout *known = (struct layout *)record_find(&layouts, *type);
+    if ((known && !known->as_bytes) || block_bytes(count, *type) <= LONGEST_WHOLE_MESSAGE)
+        return;
+    if (!known && !(known = read_layout(*type)))
+        fix_give_up(fix, "there is no memory for a list of the datatype's blocks");
+    else if (known->as_bytes && fix_engage(fix))
+        *type = known->as_bytes;
+}
+
+void fragments_stop(void)
+{
+    record_each(&layouts, forget);
 }

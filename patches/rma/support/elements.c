@@ -1,7 +1,6 @@
 #include "patches/rma/support/elements.h"
 
-/* The predefined type that all of a type is built from, or NULL. */
-static mpi_type (*element_of)(mpi_type type);
+mpi_type (*element_of)(mpi_type type);
 
 const char *elements_prepare(void)
 {

@@ -70,9 +70,12 @@ static void offer_for(const struct open_mpi_process *process)
 const char *emulated_rdma_offer(void)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    struct btl_transport *const found = (struct btl_transport *)library_component_symbol("mca_btl_vader");
-    btl_access *const found_put = (btl_access *)library_component_symbol("mca_btl_vader_put_sc_emu");
-    btl_access *const found_get = (btl_access *)library_component_symbol("mca_btl_vader_get_sc_emu");
+    struct btl_transport *const found =
+        (struct btl_transport *)library_component_symbol("mca_btl_vader");
+    btl_access *const found_put =
+        (btl_access *)library_component_symbol("mca_btl_vader_put_sc_emu");
+    btl_access *const found_get =
+        (btl_access *)library_component_symbol("mca_btl_vader_get_sc_emu");
     int *const priority = (int *)open_mpi_parameter("osc_rdma_priority");
     if (!found || !found_put || !found_get || !priority)
         return "the job lacks btl/vader or osc/rdma";

@@ -3,24 +3,25 @@
 #include "shim/libraries/abi/open_mpi_parameter.h"
 #include "shim/libraries/abi/open_mpi_window.h"
 
-/* It would not know the copy. */
-static bool has_portals;
+/* In a release with fewer columns, the rest are the modules that the kernels get. */
+enum { MOST_COLUMNS = 48 };
 
-const char *plain_op_copy(union plain_op *copy, mpi_op op)
+mpi_op plain_op_copy(union plain_op *copy, mpi_op op, op_kernel *kernel)
 {
-    const size_t size = variable_size(op);
-    if (op_layout_check() || size < sizeof copy->object || size > sizeof *copy)
-        return "its objects have a layout that mpimend does not know";
-    memcpy(copy, op, size);
-    copy->object.kind = 0;
-    has_portals = open_mpi_parameter("osc_portals4_no_locks");
-    return NULL;
+    struct op_object *const object = memcpy(copy, op, sizeof *copy);
+    object->kind = 0;
+    for (size_t i = 0; kernel && i < MOST_COLUMNS; i++)
+        object->kernels[i] = kernel;
+    return (mpi_op)object;
 }
 
-void plain_op_use(union plain_op *copy, mpi_op *op, mpi_win window, const struct fix *fix)
+int plain_op_pass_on(struct call *call, const struct step *next, mpi_op *op, mpi_win window,
+                     const struct fix *fix)
 {
-    if (has_portals && window_is_renamed(window))
+    union plain_op copy;
+    if (window_is_renamed(window) && open_mpi_parameter("osc_portals4_no_locks"))
         fix_give_up(fix, "the window is renamed, and may be osc/portals4's");
     else if (window_may_be_of(window, "rdma") && fix_engage(fix))
-        *op = (mpi_op)copy;
+        *op = plain_op_copy(&copy, *op, NULL);
+    return pass_on(call, next);
 }

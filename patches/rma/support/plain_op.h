@@ -1,6 +1,7 @@
 /* One of Open MPI's predefined operations, without its network atomic. osc/rdma serves it as it
  * serves floating-point numbers: under the target's lock, or by a loop of swaps. The copy keeps the
- * kernels, and the index by which a peer finds its own operation. */
+ * kernels, and the index by which a peer finds its own operation. Every component has done with it
+ * when the call returns. This needs op_layout_check. */
 #pragma once
 
 #include "calls/mpi.h"
@@ -11,9 +12,11 @@ union plain_op {
     char room[2048]; /* PREDEFINED_OP_PAD */
 };
 
-/* For after_start. */
-const char *plain_op_copy(union plain_op *copy, mpi_op op);
+/* With a `kernel`, that serves every datatype. The library knows MPI_REPLACE by its address, so a
+ * copy of it needs one. */
+mpi_op plain_op_copy(union plain_op *copy, mpi_op op, op_kernel *kernel);
 
-/* If the window may be osc/rdma's, put the copy in the place of a call's operation. A long call
- * takes the same path with either. */
-void plain_op_use(union plain_op *copy, mpi_op *op, mpi_win window, const struct fix *fix);
+/* Pass a call on, with a copy for its field `op` if the window may be osc/rdma's. A long call takes
+ * the same path with either. */
+int plain_op_pass_on(struct call *call, const struct step *next, mpi_op *op, mpi_win window,
+                     const struct fix *fix);

@@ -145,8 +145,8 @@ static int open_gate(struct turn *turn, int (*then)(mpi_request), mpi_request aw
 static struct turn *claim_turn(const struct agreement *agreement)
 {
     struct turn *const head = first_on(agreement->comm), *turn;
-    if (!head || (agreement->comm == head->parent && local_of(agreement->fresh) == head->first.fresh &&
-                  head->first.fresh))
+    if (!head || (agreement->comm == head->parent &&
+                  local_of(agreement->fresh) == head->first.fresh && head->first.fresh))
         return NULL;
     for (turn = head; turn && (turn->local != agreement->comm || turn->first.comm);)
         turn = turn->next;

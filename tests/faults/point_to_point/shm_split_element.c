@@ -2,6 +2,7 @@
  *
  * fix: shm-split-element
  * ranks: 2
+ * bare rank: 0
  * fails by: error crash
  * fails on: mpich-5.0.2
  * also fails on: mpich-4.1.1 mvapich-4.1

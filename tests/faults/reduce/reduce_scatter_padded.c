@@ -44,6 +44,18 @@ static void reduce(int form, int in_place, int has_counts, MPI_Op op)
     ints_free(&out);
 }
 
+static void reduce_alone(int form, MPI_Op op)
+{
+    enum { MANY = 50000 };
+    struct ints out = ints_make(SPACED, MANY, 1), in = ints_make(SPACED, MANY, 1);
+    *ints_at(&out, MANY - 1) = 7;
+    IN_FORM(form, Reduce_scatter_block, Ireduce_scatter_block, out.memory, in.memory, MANY, in.type,
+            op, MPI_COMM_SELF);
+    compare(*ints_at(&in, MANY - 1), 7, "%s, the last int on one rank", form_names[form]);
+    ints_free(&in);
+    ints_free(&out);
+}
+
 int main(int argc, char **argv)
 {
     begin(&argc, &argv);
@@ -52,6 +64,8 @@ int main(int argc, char **argv)
     for (int form = 0; form < FORMS; form++)
         for (int way = 0; way < 4; way++)
             reduce(form, way % 2, way / 2, op);
+    for (int form = 0; form < FORMS; form++)
+        reduce_alone(form, op);
     MPI_Op_free(&op);
     return finish();
 }

@@ -37,7 +37,8 @@ int main(int argc, char **argv)
     MPI_Win_create(held, sizeof held, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
     MPI_Win_lock_all(0, window);
     for (int type = 0; type < 4; type++)
-        for (int call = 0; call <= (types[type] == derived ? GET_ACCUMULATE : FETCH_AND_OP); call++) {
+        for (int call = 0; call <= (types[type] == derived ? GET_ACCUMULATE : FETCH_AND_OP);
+             call++) {
             held[0] = 1;
             held[1] = 2;
             MPI_Win_sync(window);

@@ -62,7 +62,8 @@ static union data fill(int sort, size_t size)
     return data;
 }
 
-static void try_call(int call, int count, const struct type *type, const struct operation *operation)
+static void try_call(int call, int count, const struct type *type,
+                     const struct operation *operation)
 {
     int size;
     MPI_Datatype handle = type->handle;
@@ -80,12 +81,14 @@ static void try_call(int call, int count, const struct type *type, const struct 
     if (world_rank == 0 && call == ACCUMULATE)
         MPI_Accumulate(&sent, count, handle, 1, 0, count, handle, op, window);
     if (world_rank == 0 && call == GET_ACCUMULATE)
-        MPI_Get_accumulate(&sent, count, handle, &got, count, handle, 1, 0, count, handle, op, window);
+        MPI_Get_accumulate(&sent, count, handle, &got, count, handle, 1, 0, count, handle, op,
+                           window);
     if (world_rank == 0 && call == FETCH_AND_OP)
         MPI_Fetch_and_op(&sent, &got, handle, 1, 0, op, window);
     MPI_Win_fence(0, window);
-    const int differs = world_rank == 1 ? memcmp(held.bytes, wanted.bytes, BYTES)
-                                        : call != ACCUMULATE && memcmp(got.bytes, old.bytes, bytes) != 0;
+    const int differs = world_rank == 1
+                            ? memcmp(held.bytes, wanted.bytes, BYTES)
+                            : call != ACCUMULATE && memcmp(got.bytes, old.bytes, bytes) != 0;
     compare(differs, 0, "%s of %d %s by call %d", operation->name, count, type->name, call);
 }
 
@@ -99,7 +102,10 @@ static void try_calls(const struct type *type, const struct operation *operation
     }
 }
 
-#define ROW(name, sort) {#name, MPI_##name, sort}
+#define ROW(name, sort)         \
+    {                           \
+#name, MPI_##name, sort \
+    }
 
 int main(int argc, char **argv)
 {

@@ -1,0 +1,28 @@
+#include "calls/mpi.h"
+#include "shim/catalogue/fix.h"
+
+extern const struct fix fetch_short_int;
+
+static int watch(struct fetch_call *call, const struct step *next)
+{
+    mpi_type pair = MPI_SHORT_INT;
+    if (call->datatype != pair || !fix_engage(&fetch_short_int))
+        return pass_on(call, next);
+    return mpi_Get_accumulate(call->sendbuf, call->op != MPI_NO_OP, pair, call->recvbuf, 1, pair,
+                              call->target, call->displacement, 1, pair, call->op, call->window);
+}
+
+const struct fix fetch_short_int = {
+    .id = "fetch-short-int",
+    .summary = "MPI_Fetch_and_op of MPI_SHORT_INT returns only half of the index",
+    .cause =
+        "In shared memory, MPICH copies the pair's six bytes as if they had no gap between them.",
+    .repair = "The call becomes an MPI_Get_accumulate of one pair.",
+    .calls = "MPI_Fetch_and_op",
+    .harm = HARM_WRONG_RESULT,
+    .scope = SCOPE_RANK,
+    .affects = RANGES({LIBRARY_MPICH_CH4, .since = VERSION(3, 4, 0)}, RANGE_MVAPICH),
+    .needs = NEEDS(NEED_MPICH),
+    .order = ORDER_REPLACE,
+    .hooks = HOOKS(ON_FAMILY_CALLS(fetch, ANY_FORM, WITH_TWO_PARTS, watch)),
+};
