@@ -6,7 +6,7 @@
  * bare rank: 1
  * fails by: wrong-result
  * fails on: mpich-5.0.2
- * also fails on: mpich-3.4.3 mpich-4.0.3 mpich-4.3.2 mvapich-4.1
+ * also fails on: mpich-4.1.1 mpich-4.3.2 mvapich-4.1
  */
 #include "collective.h"
 
