@@ -22,7 +22,8 @@ static int watch(struct point_to_point_call *call, const struct step *next)
     if (call->dest == MPI_PROC_NULL || promised_room <= 0)
         return pass_on(call, next);
     const mpi_count bytes = block_bytes(call->sendcount, call->sendtype);
-    if ((promised_room -= PROMISED_OVERHEAD + bytes) >= 0 && true_room < HEADER + bytes)
+    promised_room -= PROMISED_OVERHEAD + bytes;
+    if (promised_room >= 0 && true_room < HEADER + bytes)
         fix_engage(&bsend_overhead);
     true_room -= HEADER + (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     return pass_on(call, next);

@@ -19,27 +19,19 @@ static int warn(struct fetch_call *call, const struct step *next)
     return pass_on(call, next);
 }
 
-static bool accumulates_rightly(const struct library *library)
-{
-    return library->is_vendors || library->version >= VERSION(4, 1, 0);
-}
-
 const struct fix fetch_short_int = {
     .id = "fetch-short-int",
     .summary = "MPI_Fetch_and_op of MPI_SHORT_INT returns only half of the index",
     .cause =
         "In shared memory, MPICH copies the pair's six bytes as if they had no gap between them.",
     .repair = "The call becomes an MPI_Get_accumulate of one pair.",
-    .limits = "Before 4.1 that call has the fault too, so the fix only warns.",
+    .limits = "With the ch3 device that call has the fault too, so the fix only warns.",
     .calls = "MPI_Fetch_and_op",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
-    .affects =
-        RANGES({LIBRARY_MPICH_CH4_OFI, .since = VERSION(3, 4, 0), .fixed_in = VERSION(4, 1, 0)},
-               {LIBRARY_MPICH_CH4, .since = VERSION(4, 1, 0)}, RANGE_MVAPICH),
-    .needs = NEEDS({.library = LIBRARY_MPICH,
-                    .holds = accumulates_rightly,
-                    .otherwise = "this fix works only with MPICH 4.1 and later"}),
+    .affects = RANGES({LIBRARY_MPICH, .since = VERSION(3, 4, 0)}, RANGE_MVAPICH),
+    .needs = NEEDS(
+        {.library = LIBRARY_MPICH_CH4, .otherwise = "this fix works only with MPICH's ch4 device"}),
     .order = ORDER_REPLACE,
     .hooks = HOOKS(ON_FAMILY_CALLS(fetch, ANY_FORM, WITH_TWO_PARTS, watch)),
     .warning_hooks = HOOKS(ON_FAMILY_CALLS(fetch, ANY_FORM, WITH_TWO_PARTS, warn)),

@@ -56,24 +56,23 @@ static inline bool comm_shows(const struct filter *filter, mpi_comm comm)
            (filter->flags & WITH_OTHER_COMM || !mpi_is_built_in(comm));
 }
 
-static inline bool is_same_handle(const void *given, const void *known)
+/* The low half is all of MPICH's handles. Of other handles, a few more calls may show. */
+static inline bool may_be(const void *given, const void *known)
 {
-    return !mpi_clean_handle((intptr_t)given ^ (intptr_t)known);
+    return (uint32_t)(uintptr_t)given == (uint32_t)(uintptr_t)known;
 }
 
 static inline bool op_shows(const struct filter *filter, mpi_op op)
 {
-    return filter->flags & WITH_MIN_OR_MAX &&
-           UNLIKELY(is_same_handle(op, MPI_MIN) || is_same_handle(op, MPI_MAX));
+    return filter->flags & WITH_MIN_OR_MAX && UNLIKELY(may_be(op, MPI_MIN) || may_be(op, MPI_MAX));
 }
 
 static inline bool parts_show(const struct filter *filter, mpi_type type)
 {
     return filter->flags & WITH_TWO_PARTS &&
-           UNLIKELY(is_same_handle(type, MPI_C_FLOAT_COMPLEX) ||
-                    is_same_handle(type, MPI_CXX_FLOAT_COMPLEX) ||
-                    is_same_handle(type, MPI_COMPLEX) || is_same_handle(type, MPI_COMPLEX8) ||
-                    is_same_handle(type, MPI_SHORT_INT));
+           UNLIKELY(may_be(type, MPI_C_FLOAT_COMPLEX) || may_be(type, MPI_CXX_FLOAT_COMPLEX) ||
+                    may_be(type, MPI_COMPLEX) || may_be(type, MPI_COMPLEX8) ||
+                    may_be(type, MPI_SHORT_INT));
 }
 
 static inline bool sides_show(const struct filter *filter, mpi_count count, mpi_type type,

@@ -30,7 +30,7 @@ static void raise_together(const uint64_t *words, MPI_Win window)
     MPI_Allreduce(&rises, &all, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
     compare((long long)all, 3 * ROUNDS - 1, "the sum of the rises");
     if (world_rank == 0)
-        compare((long long)(words[0] + words[1]), 3 * ROUNDS - 1, "the window's words");
+        compare(words[0] == 3 * ROUNDS - 1 && words[1] == 0, 1, "the window's words");
     MPI_Win_free(&window);
 }
 

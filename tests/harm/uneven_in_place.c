@@ -29,10 +29,12 @@ static void fill(int which, int round)
 
 static void check(int which, int round)
 {
-    int first = 0;
-    for (int rank = 0; rank < world_rank; rank++)
-        first += counts[which][rank];
-    for (int i = 0; i < counts[which][world_rank]; i++)
+    int first = 0, count = 0;
+    for (int rank = 0; rank < 3 && rank <= world_rank; rank++) {
+        first += count;
+        count = counts[which][rank];
+    }
+    for (int i = 0; i < count; i++)
         compare(numbers[which][i], 3L * (round + first + i), "sum %d of call %d", i, which);
 }
 
