@@ -66,7 +66,13 @@ static int watch(struct reduce_call *call, const struct step *next)
     if (!world_exists() ||
         !fix_engage_on(&reduce_scatter_padded, call->comm, comm_rank(call->comm) == 0))
         return pass_on(call, next);
-    return reduce_all(call, share, span);
+    if (ranks > 1)
+        return reduce_all(call, share, span);
+
+    /* This request may be a handle that all finished calls share, so no copy can hang on it. */
+    call->count = share;
+    return reissue(call, &reduce_scatter_padded, CALL_Allreduce, call->symbol->form,
+                   !fits_int(share));
 }
 
 static int begin_watching(struct operation_call *call, const struct step *next)

@@ -47,11 +47,17 @@ static void reduce(int form, int in_place, int has_counts, MPI_Op op)
 static void reduce_alone(int form, MPI_Op op)
 {
     enum { MANY = 50000 };
-    struct ints out = ints_make(SPACED, MANY, 1), in = ints_make(SPACED, MANY, 1);
+    struct ints out = ints_make(SPACED, MANY, 1), in = ints_make(SPACED, MANY, 1),
+                other = ints_make(SPACED, MANY, 1);
+    MPI_Request beside;
     *ints_at(&out, MANY - 1) = 7;
+    MPI_Ireduce_scatter_block(out.memory, other.memory, MANY, in.type, op, MPI_COMM_SELF, &beside);
     IN_FORM(form, Reduce_scatter_block, Ireduce_scatter_block, out.memory, in.memory, MANY, in.type,
             op, MPI_COMM_SELF);
+    MPI_Wait(&beside, MPI_STATUS_IGNORE);
     compare(*ints_at(&in, MANY - 1), 7, "%s, the last int on one rank", form_names[form]);
+    compare(*ints_at(&other, MANY - 1), 7, "the same of the call beside it");
+    ints_free(&other);
     ints_free(&in);
     ints_free(&out);
 }
