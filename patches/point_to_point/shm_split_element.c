@@ -94,7 +94,8 @@ const struct fix shm_split_element = {
              "accumulate.",
     .repair = "From 8 kB on, such data is received with a datatype that names the same places as "
               "bytes. Nothing is copied.",
-    .limits = "That datatype lists each block of one item. Not mended: a contiguous struct that "
+    .limits = "That datatype lists each block of one item, or of one element of a vector. Not "
+              "mended: a contiguous struct that "
               "is received as one with gaps in another collective or by MPI_Put, and predefined "
               "pairs in a program that is built for the MPI-5 standard ABI.",
     .calls = "MPI_Recv MPI_Mrecv MPI_Sendrecv MPI_Gather MPI_Scatter MPI_Allgather MPI_Alltoall* "

@@ -29,7 +29,14 @@ struct __attribute__((packed)) pair {
 // NOLINTBEGIN(readability-non-const-parameter): the library's signature
 KERNEL(keep_least, offered->value < held->value || WINS_TIE)
 KERNEL(keep_greatest, offered->value > held->value || WINS_TIE)
-KERNEL(replace, true)
+
+/* MPI_REPLACE may be used on a GPU's memory, which only the library can copy. */
+static void replace(const void *in, void *inout, int *count, mpi_type *type,
+                    struct op_module *module)
+{
+    (void)type, (void)module;
+    buffer_transfer(inout, in, *count, MPI_SHORT_INT, MPI_COMM_SELF);
+}
 // NOLINTEND(readability-non-const-parameter)
 
 struct places {
@@ -130,6 +137,10 @@ static bool can_mend(const struct accumulate_call *call)
         (call->op != MPI_NO_OP && !is_of_pairs(call->origin_type)) ||
         (call->result_type && !is_of_pairs(call->result_type)))
         return false;
+    if (window_is_of(call->window, "rdma") && call->op == MPI_REPLACE && !world_exists()) {
+        fix_give_up(&accumulate_short_int, "the program uses only sessions");
+        return false;
+    }
     if (window_is_of(call->window, "rdma"))
         return true;
     const bool is_at_risk =

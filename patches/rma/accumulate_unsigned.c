@@ -42,8 +42,9 @@ const struct fix accumulate_unsigned = {
              "negative.",
     .repair = "The call gets a copy of the operation that has no network atomic. The library then "
               "does what it does for floating-point numbers, which is atomic too.",
-    .limits = "On a network with atomics of its own, a call for one element takes one more round "
-              "trip. What a bare rank accumulates stays wrong.",
+    .limits = "A call for one element then makes a get and a put in the place of one atomic. "
+              "Within a node that takes several times as long. "
+              "What a bare rank accumulates stays wrong.",
     .calls =
         "MPI_Accumulate MPI_Raccumulate MPI_Get_accumulate MPI_Rget_accumulate MPI_Fetch_and_op",
     .harm = HARM_WRONG_RESULT,

@@ -45,16 +45,51 @@ static bool may_split(mpi_type type)
     return may;
 }
 
-static bool describe_as_bytes(mpi_type type, mpi_type *as_bytes)
+static mpi_type in_bytes(mpi_type type);
+
+/* A vector of items stays one, so that only a single item is listed. */
+// NOLINTNEXTLINE(misc-no-recursion): a datatype is a tree
+static mpi_type vector_in_bytes(mpi_type type)
+{
+    struct type_contents contents;
+    mpi_type made = MPI_DATATYPE_NULL;
+    if (type_is_predefined(type) || !type_contents_get(&contents, type))
+        return made;
+    const int combiner = contents.combiner;
+    if (combiner == MPI_COMBINER_CONTIGUOUS || combiner == MPI_COMBINER_VECTOR ||
+        combiner == MPI_COMBINER_HVECTOR) {
+        mpi_type given = mpi_type_load(contents.types, 0), item = in_bytes(given);
+        const mpi_count blocks =
+            combiner == MPI_COMBINER_CONTIGUOUS ? 1 : *type_contents_counts(&contents, 1);
+        const mpi_count length = *type_contents_counts(&contents, 1);
+        const mpi_aint stride = combiner == MPI_COMBINER_CONTIGUOUS ? 0
+                                : combiner == MPI_COMBINER_VECTOR
+                                    ? *type_contents_counts(&contents, 1) * extent_of(given)
+                                    : *type_contents_addresses(&contents, 1);
+        if (item != MPI_DATATYPE_NULL && fits_int(blocks) && fits_int(length))
+            mpi_Type_create_hvector((int)blocks, (int)length, stride, item, &made);
+        if (item != MPI_DATATYPE_NULL)
+            mpi_Type_free(&item);
+    }
+    type_contents_release(&contents);
+    return made;
+}
+
+/* MPI_DATATYPE_NULL without memory. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static mpi_type in_bytes(mpi_type type)
 {
     mpi_count lb, extent;
-    mpi_type list = byte_range_type(type, 0, block_bytes(1, type));
-    if (list == MPI_DATATYPE_NULL)
-        return false;
+    mpi_type blocks = vector_in_bytes(type), made = MPI_DATATYPE_NULL;
+    if (blocks == MPI_DATATYPE_NULL)
+        blocks = byte_range_type(type, 0, block_bytes(1, type));
+    if (blocks == MPI_DATATYPE_NULL)
+        return made;
     mpi_Type_get_extent_x(type, &lb, &extent);
-    const int error = mpi_Type_create_resized(list, lb, extent, as_bytes);
-    mpi_Type_free(&list);
-    return error == MPI_SUCCESS && mpi_Type_commit(as_bytes) == MPI_SUCCESS;
+    if (mpi_Type_create_resized(blocks, lb, extent, &made) == MPI_SUCCESS)
+        mpi_Type_commit(&made);
+    mpi_Type_free(&blocks);
+    return made;
 }
 
 static void forget(struct record *record)
@@ -70,7 +105,7 @@ static const struct record_type layouts = {KIND_DATATYPE, sizeof(struct layout),
 static const struct layout *read_layout(mpi_type type)
 {
     struct layout made = {0};
-    if (may_split(type) && !describe_as_bytes(type, &made.as_bytes))
+    if (may_split(type) && (made.as_bytes = in_bytes(type)) == MPI_DATATYPE_NULL)
         return NULL;
     const struct layout *kept = (struct layout *)record_add(&layouts, type, &made.record);
     if (!kept || kept->as_bytes != made.as_bytes)
