@@ -3,10 +3,11 @@
 #include "shim/mpi/buffer.h"
 
 #include <stdatomic.h>
+#include <sys/param.h>
 
 extern const struct fix bsend_overhead;
 
-enum { PROMISED_OVERHEAD = 96, HEADER = 88, ALIGNMENT = 16 };
+enum { PROMISED_OVERHEAD = 96, HEADER = 88, ALIGNMENT = 16, SMALLEST_BLOCK = 8 };
 
 /* What would be left of the attached buffer if no message had gone yet. */
 static _Atomic(mpi_count) promised_room, true_room;
@@ -23,7 +24,7 @@ static int watch(struct point_to_point_call *call, const struct step *next)
         return pass_on(call, next);
     const mpi_count bytes = block_bytes(call->sendcount, call->sendtype);
     promised_room -= PROMISED_OVERHEAD + bytes;
-    if (promised_room >= 0 && true_room < HEADER + bytes)
+    if (promised_room >= 0 && true_room < HEADER + MAX(bytes, SMALLEST_BLOCK))
         fix_engage(&bsend_overhead);
     true_room -= HEADER + (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     return pass_on(call, next);
