@@ -21,12 +21,11 @@ BEGIN {
     test_of["COUNT"] = "count"
     test_of["mpi_type"] = "type"
     test_of["mpi_comm"] = "comm"
-    test_of["mpi_op"] = "op"
     flags_of["buffer"] = "WITH_IN_PLACE | WITH_BOTTOM"
     flags_of["count"] = "WITH_LONG_COUNT"
     flags_of["type"] = "WITH_DERIVED_TYPE"
     flags_of["comm"] = "WITH_CREATED_COMM | WITH_OTHER_COMM"
-    flags_of["op"] = "WITH_MIN_OR_MAX"
+    flags_of["op"] = "WITH_UNSIGNED_MINMAX"
     flags_of["parts"] = "WITH_TWO_PARTS"
     flags_of["sides"] = "WITH_UNEVEN_SIDES"
     HANDLE = "mpi_(comm|errhandler|group|info|message|op|request|session|type|win)"
@@ -527,6 +526,8 @@ function write_filter(file, s,    p, kind, test) {
         kind = param_type[s, p] in test_of ? test_of[param_type[s, p]] : "none"
         if (filtered[s] ~ kind)
             test = test " && !" kind "_shows(filter, " param_name[s, p] ")"
+        if (filtered[s] ~ /op/ && param_name[s, p] ~ /^(target_|data)type$/)
+            test = test " && !op_shows(filter, op, " param_name[s, p] ")"
         if (filtered[s] ~ /parts/ && param_name[s, p] ~ /^(target_|data)type$/)
             test = test " && !parts_show(filter, " param_name[s, p] ")"
         if (filtered[s] ~ /sides/ && param_name[s, p] == "target_type")

@@ -53,6 +53,7 @@ const struct fix accumulate_unsigned = {
     .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
     .after_start = op_layout_check,
     .order = ORDER_LAST,
-    .hooks = HOOKS(ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_MIN_OR_MAX, watch),
-                   ON_FAMILY_CALLS(fetch, ANY_FORM, WITH_MIN_OR_MAX, watch_fetch)),
+    .hooks = HOOKS(
+        ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_UNSIGNED_MINMAX | WITH_DERIVED_TYPE, watch),
+        ON_FAMILY_CALLS(fetch, ANY_FORM, WITH_UNSIGNED_MINMAX, watch_fetch)),
 };

@@ -9,13 +9,13 @@
 enum {
     WITH_IN_PLACE = 1 << 0,
     WITH_BOTTOM = 1 << 1,
-    WITH_LONG_COUNT = 1 << 2,   /* see WITH_COUNT_ABOVE */
-    WITH_DERIVED_TYPE = 1 << 3, /* a datatype or */
-    WITH_CREATED_COMM = 1 << 4, /* a communicator that mpi_is_built_in does not vouch for */
-    WITH_OTHER_COMM = 1 << 5,   /* any but an MPI_COMM_WORLD of several ranks */
-    WITH_UNEVEN_SIDES = 1 << 6, /* a count or datatype that is not the other side's */
-    WITH_MIN_OR_MAX = 1 << 7,
-    WITH_TWO_PARTS = 1 << 8, /* a predefined complex type of 8 bytes, or MPI_SHORT_INT */
+    WITH_LONG_COUNT = 1 << 2,      /* see WITH_COUNT_ABOVE */
+    WITH_DERIVED_TYPE = 1 << 3,    /* a datatype or */
+    WITH_CREATED_COMM = 1 << 4,    /* a communicator that mpi_is_built_in does not vouch for */
+    WITH_OTHER_COMM = 1 << 5,      /* any but an MPI_COMM_WORLD of several ranks */
+    WITH_UNEVEN_SIDES = 1 << 6,    /* a count or datatype that is not the other side's */
+    WITH_UNSIGNED_MINMAX = 1 << 7, /* MPI_MIN or MPI_MAX, of unsigned numbers of 4 or 8 bytes */
+    WITH_TWO_PARTS = 1 << 8,       /* a predefined complex type of 8 bytes, or MPI_SHORT_INT */
 };
 
 #define WITH_COUNT_ABOVE(count) (WITH_LONG_COUNT | (count) << FILTER_FLAG_BITS)
@@ -62,9 +62,13 @@ static inline bool may_be(const void *given, const void *known)
     return (uint32_t)(uintptr_t)given == (uint32_t)(uintptr_t)known;
 }
 
-static inline bool op_shows(const struct filter *filter, mpi_op op)
+static inline bool op_shows(const struct filter *filter, mpi_op op, mpi_type type)
 {
-    return filter->flags & WITH_MIN_OR_MAX && UNLIKELY(may_be(op, MPI_MIN) || may_be(op, MPI_MAX));
+    return filter->flags & WITH_UNSIGNED_MINMAX &&
+           UNLIKELY(may_be(op, MPI_MIN) || may_be(op, MPI_MAX)) &&
+           (may_be(type, MPI_UNSIGNED) || may_be(type, MPI_UNSIGNED_LONG) ||
+            may_be(type, MPI_UNSIGNED_LONG_LONG) || may_be(type, MPI_UINT32_T) ||
+            may_be(type, MPI_UINT64_T));
 }
 
 static inline bool parts_show(const struct filter *filter, mpi_type type)
