@@ -5,7 +5,8 @@
  * ranks: 2
  * bare rank: 1
  * environment: OMPI_MCA_osc=rdma,sm
- * fails by: wrong-result
+ * seconds: 10
+ * fails by: wrong-result hang
  * fails on: debian-openmpi
  * also fails on: openmpi-4.0.2 openmpi-5.0.11
  */
@@ -59,6 +60,7 @@ int main(int argc, char **argv)
     const MPI_Op ops[] = {MPI_MAXLOC, MPI_MINLOC, MPI_REPLACE};
     MPI_Win windows[2];
     begin(&argc, &argv);
+    watch_for_hang();
     MPI_Datatype both = vector_of(1, 2, 2, MPI_SHORT_INT);
     MPI_Win_create(own, sizeof own, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &windows[0]);
     MPI_Win_allocate_shared(sizeof own, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &held[1], &windows[1]);

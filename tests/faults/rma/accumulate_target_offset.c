@@ -4,7 +4,7 @@
  * fix: accumulate-target-offset
  * ranks: 2
  * bare rank: 0
- * environment: OMPI_MCA_osc=pt2pt
+ * environment: OMPI_MCA_osc=^ucx OMPI_MCA_osc_rdma_priority=1
  * fails by: wrong-result
  * fails on: debian-openmpi
  * also fails on: openmpi-3.1 openmpi-4.0.5 openmpi-4.1.6

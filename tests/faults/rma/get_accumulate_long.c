@@ -3,7 +3,7 @@
  *
  * fix: get-accumulate-long
  * ranks: 2
- * environment: OMPI_MCA_osc=pt2pt
+ * environment: OMPI_MCA_osc=^ucx OMPI_MCA_osc_rdma_priority=1
  * fails by: wrong-result
  * fails on: debian-openmpi
  * also fails on: openmpi-3.1 openmpi-4.1.6
