@@ -87,10 +87,9 @@ const struct fix read_all_past_end = {
     .repair = "The count in the status is reduced to what the file holds. A blocking collective "
               "read leaves the rest of its buffer unchanged.",
     .limits = "Not mended: external32. For the shared pointer see shared-read-past-end. The fix "
-              "acts only "
-              "where the end of the file is certain. It warns instead if the file was renamed or "
-              "removed, or if several ranks have it open for writing on a file system that caches "
-              "sizes, such as NFS.",
+              "acts only where the end of the file is certain. It warns instead if the file was "
+              "renamed or removed, or if several ranks have it open for writing on a file system "
+              "that caches sizes, such as NFS.",
     .calls = "MPI_File_read MPI_File_read_at MPI_File_read_all MPI_File_read_at_all "
              "MPI_File_read_all_begin MPI_File_read_at_all_begin",
     .upstream = "https://github.com/pmodels/mpich/pull/6117",

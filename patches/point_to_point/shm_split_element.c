@@ -90,14 +90,13 @@ const struct fix shm_split_element = {
     .cause = "MPICH's shared memory cuts a contiguous message into fragments at any byte, and the "
              "receiver can unpack only whole elements. The library packs buffered sends, the "
              "blocks that a rank forwards in a gather or a scatter, an all-to-all in place, and "
-             "the result of an "
-             "accumulate.",
+             "the result of an accumulate.",
     .repair = "From 8 kB on, such data is received with a datatype that names the same places as "
               "bytes. Nothing is copied.",
-    .limits = "That datatype lists each block of one item, or of one element of a vector. Not "
-              "mended: a contiguous struct that "
-              "is received as one with gaps in another collective or by MPI_Put, and predefined "
-              "pairs in a program that is built for the MPI-5 standard ABI.",
+    .limits =
+        "That datatype lists each block of one item, or of one element of a vector. Not mended: a "
+        "contiguous struct that is received as one with gaps in another collective or by MPI_Put, "
+        "and predefined pairs in a program that is built for the MPI-5 standard ABI.",
     .calls = "MPI_Recv MPI_Mrecv MPI_Sendrecv MPI_Gather MPI_Scatter MPI_Allgather MPI_Alltoall* "
              "MPI_Get_accumulate MPI_Rget_accumulate",
     .harm = HARM_WRONG_RESULT,

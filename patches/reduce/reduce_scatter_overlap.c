@@ -74,8 +74,7 @@ const struct fix reduce_scatter_overlap = {
     .repair = "Such a rank receives its block in other memory, which is then copied. The messages "
               "stay the same.",
     .limits = "The rank needs memory for its block, and makes one more copy, also on a build that "
-              "does not check. A program that uses only sessions is not "
-              "mended.",
+              "does not check. A program that uses only sessions is not mended.",
     .calls = "MPI_Reduce_scatter",
     .harm = HARM_CRASH,
     .scope = SCOPE_RANK,

@@ -1,16 +1,12 @@
+#include "patches/rma/support/elements.h"
 #include "patches/rma/support/plain_op.h"
-#include "shim/libraries/abi/open_mpi_type.h"
-#include "shim/mpi/typemap.h"
 
 extern const struct fix accumulate_unsigned;
 
 static bool is_unsigned(mpi_type type)
 {
-    if (open_mpi_is_derived(type)) {
-        struct typemap *const map = typemap_read(type);
-        type = map ? map->element : MPI_DATATYPE_NULL;
-        typemap_free(map);
-    }
+    if (open_mpi_is_derived(type))
+        type = element_of(type);
     return type == MPI_UNSIGNED || type == MPI_UNSIGNED_LONG || type == MPI_UNSIGNED_LONG_LONG ||
            type == MPI_UINT32_T || type == MPI_UINT64_T;
 }
@@ -42,16 +38,16 @@ const struct fix accumulate_unsigned = {
              "negative.",
     .repair = "The call gets a copy of the operation that has no network atomic. The library then "
               "does what it does for floating-point numbers, which is atomic too.",
-    .limits = "A call for one element then makes a get and a put in the place of one atomic. "
-              "Within a node that takes several times as long. "
-              "What a bare rank accumulates stays wrong.",
+    .limits =
+        "A call for one element then makes a get and a put in the place of one atomic. Within a "
+        "node that takes several times as long. What a bare rank accumulates stays wrong.",
     .calls =
         "MPI_Accumulate MPI_Raccumulate MPI_Get_accumulate MPI_Rget_accumulate MPI_Fetch_and_op",
     .harm = HARM_WRONG_RESULT,
     .scope = SCOPE_RANK,
     .affects = RANGES({LIBRARY_OPEN_MPI, .since = VERSION(4, 0, 0)}),
     .needs = NEEDS(NEED_OPEN_MPI_OBJECTS),
-    .after_start = op_layout_check,
+    .after_start = elements_prepare,
     .order = ORDER_LAST,
     .hooks = HOOKS(
         ON_FAMILY_CALLS(accumulate, ANY_FORM, WITH_UNSIGNED_MINMAX | WITH_DERIVED_TYPE, watch),
